@@ -1,0 +1,1 @@
+"""The Factcheck Desk site: settings, command line and workers."""

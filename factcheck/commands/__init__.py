@@ -1,0 +1,1 @@
+"""One module per `factcheck` command. Each imports what it needs only when it runs."""

@@ -1,0 +1,1 @@
+"""The models behind Factcheck Desk, as a plain library."""
