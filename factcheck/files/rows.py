@@ -1,0 +1,91 @@
+"""What the reader yields, whatever the file's format."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from datetime import date
+from typing import Any
+
+from verifier.labels import CaptionLabel, Label, TextRelation
+from verifier.types import Case
+
+
+class FileError(Exception):
+    """The file as a whole cannot be read. The message says why, and what to do."""
+
+
+@dataclass(frozen=True, slots=True)
+class ImageFile:
+    """An image on disk, in an archive or inside the table, read on demand while the table is open.
+
+    `read` returns its bytes, undecoded, or raises `verifier.images.ImageError`. Within one table,
+    the same name is the same image.
+    """
+
+    name: str
+    read: Callable[[], bytes] = field(compare=False, repr=False)
+
+
+@dataclass(frozen=True, slots=True)
+class ImageLink:
+    """An image on the web."""
+
+    url: str
+
+    @property
+    def name(self) -> str:
+        return self.url
+
+    def read(self) -> bytes:
+        from factcheck.files.fetch import fetch_image
+
+        return fetch_image(self.url)
+
+
+RowImage = ImageFile | ImageLink
+
+
+@dataclass(slots=True, kw_only=True)
+class Row:
+    """One check, or one piece of evidence. Text is exact, and empty where the file has none."""
+
+    line: int  # Where the row starts: a line, a sheet's row, or a place in a list, from 1.
+    cells: dict[str, Any]  # Every column as it came, by its heading.
+    id: str = ""
+    claim: str = ""
+    claim_image: RowImage | None = None
+    claim_ocr: str | None = None
+    evidence: str = ""
+    evidence_image: RowImage | None = None
+    evidence_ocr: str | None = None
+    label: Label | None = None
+    text_relation: TextRelation | None = None  # Given alone, or implied by `label`.
+    caption_label: CaptionLabel | None = None
+    source_url: str = ""
+    tags: tuple[str, ...] = ()
+    group: str = ""
+    evidence_title: str = ""
+    evidence_url: str = ""
+    evidence_publisher: str = ""
+    evidence_date: date | None = None
+    evidence_rating: str = ""
+    private: bool = False
+
+    def case(self) -> Case:
+        """Read the images, fetching any links. Raises `verifier.images.ImageError`."""
+        return Case(
+            claim=self.claim,
+            claim_image=self.claim_image.read() if self.claim_image else None,
+            evidence=self.evidence,
+            evidence_image=self.evidence_image.read() if self.evidence_image else None,
+            claim_ocr=self.claim_ocr,
+        )
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class BadRow:
+    """A row that cannot be used as it stands. The rows after it are still read."""
+
+    line: int
+    cells: dict[str, Any]
+    cause: str
+    id: str = ""
