@@ -1,0 +1,75 @@
+import django.db.models.deletion
+import django.utils.timezone
+from django.conf import settings
+from django.db import migrations, models
+
+
+class Migration(migrations.Migration):
+
+    initial = True
+
+    dependencies = [
+        ('accounts', '0001_initial'),
+        ('claims', '0001_initial'),
+        migrations.swappable_dependency(settings.AUTH_USER_MODEL),
+    ]
+
+    operations = [
+        migrations.CreateModel(
+            name='Turn',
+            fields=[
+                ('user', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='+', serialize=False, to=settings.AUTH_USER_MODEL)),
+                ('served', models.PositiveIntegerField(default=0)),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Annotation',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('origin', models.CharField(choices=[('review', 'Review'), ('decision', 'Decision'), ('import', 'Import'), ('retraction', 'Retraction')], default='review', max_length=10)),
+                ('label', models.CharField(blank=True, max_length=24)),
+                ('image_relation', models.CharField(blank=True, max_length=9)),
+                ('caption', models.CharField(blank=True, max_length=14)),
+                ('note', models.TextField(blank=True)),
+                ('marks', models.JSONField(default=list)),
+                ('is_answer', models.BooleanField(default=True)),
+                ('saw_prediction', models.BooleanField(default=False)),
+                ('saw_answers', models.BooleanField(default=False)),
+                ('blind_sample', models.BooleanField(default=False)),
+                ('seconds', models.FloatField(null=True)),
+                ('request_key', models.CharField(blank=True, max_length=64)),
+                ('created_at', models.DateTimeField(default=django.utils.timezone.now)),
+                ('author', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='annotations', to=settings.AUTH_USER_MODEL)),
+                ('for_check', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='annotations', to='claims.check')),
+                ('imported_from', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='annotations', to='claims.import')),
+                ('prediction', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='claims.prediction')),
+                ('retracts', models.OneToOneField(null=True, on_delete=django.db.models.deletion.CASCADE, related_name='retraction', to='annotations.annotation')),
+            ],
+            options={
+                'constraints': [models.CheckConstraint(condition=models.Q(('label__in', ['', 'Support_Multimodal', 'Support_Text', 'Insufficient_Multimodal', 'Insufficient_Text', 'Refute'])), name='annotation_label_is_known'), models.CheckConstraint(condition=models.Q(('author__isnull', False), ('origin', 'import'), _connector='OR'), name='review_has_an_author')],
+            },
+        ),
+        migrations.CreateModel(
+            name='Exposure',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('kind', models.CharField(choices=[('prediction', 'Prediction'), ('answers', 'Answers')], max_length=10)),
+                ('for_check', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='claims.check')),
+                ('user', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='+', to=settings.AUTH_USER_MODEL)),
+            ],
+            options={
+                'constraints': [models.UniqueConstraint(models.F('for_check'), models.F('user'), models.F('kind'), name='exposure_is_recorded_once')],
+            },
+        ),
+        migrations.CreateModel(
+            name='Skip',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('for_check', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='claims.check')),
+                ('user', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to=settings.AUTH_USER_MODEL)),
+            ],
+            options={
+                'constraints': [models.UniqueConstraint(models.F('for_check'), models.F('user'), name='skip_is_recorded_once')],
+            },
+        ),
+    ]
