@@ -45,12 +45,21 @@ RowImage = ImageFile | ImageLink
 
 
 @dataclass(slots=True, kw_only=True)
-class Row:
-    """One check, or one piece of evidence. Text is exact, and empty where the file has none."""
-
-    line: int  # Where the row starts: a line, a sheet's row, or a place in a list, from 1.
+class AnyRow:
+    line: int  # Where the row starts, from 1.
+    unit: str = "line"  # What that counts, such as "row" or "train.csv, line".
     cells: dict[str, Any]  # Every column as it came, by its heading.
     id: str = ""
+
+    @property
+    def where(self) -> str:
+        return f"{self.unit} {self.line}"
+
+
+@dataclass(slots=True, kw_only=True)
+class Row(AnyRow):
+    """One check, or one piece of evidence. Text is exact, and empty where the file has none."""
+
     claim: str = ""
     claim_image: RowImage | None = None
     claim_ocr: str | None = None
@@ -81,11 +90,8 @@ class Row:
         )
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class BadRow:
+@dataclass(slots=True, kw_only=True)
+class BadRow(AnyRow):
     """A row that cannot be used as it stands. The rows after it are still read."""
 
-    line: int
-    cells: dict[str, Any]
     cause: str
-    id: str = ""

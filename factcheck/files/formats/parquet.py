@@ -1,0 +1,47 @@
+"""Parquet, with images as paths, links or embedded bytes."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+
+import pyarrow
+import pyarrow.parquet
+
+from factcheck.files.folders import Member, check_unpacked_size
+from factcheck.files.formats.sheet import Record, Sheet
+from factcheck.files.rows import FileError
+
+BATCH_ROWS = 32  # Few, since each may hold two images.
+
+
+def read(member: Member, resources: ExitStack) -> Sheet:
+    with _damage_explained():
+        source = resources.enter_context(member.open_seekable())
+        file = pyarrow.parquet.ParquetFile(source, buffer_size=1 << 20, pre_buffer=False)
+        groups = map(file.metadata.row_group, range(file.num_row_groups))
+        check_unpacked_size(sum(group.total_byte_size for group in groups))
+        columns = file.schema_arrow.names
+
+    def records() -> Iterator[Record]:
+        with _damage_explained():
+            rows = (
+                row for batch in file.iter_batches(BATCH_ROWS, use_threads=False) for row in batch.to_pylist()
+            )
+            for number, cells in enumerate(rows, 1):
+                yield Record(number, cells)
+
+    return Sheet(
+        member=member,
+        format="Parquet",
+        columns=columns,
+        records=records,
+        unit="row",
+        size=file.metadata.num_rows,
+    )
+
+
+@contextmanager
+def _damage_explained() -> Iterator[None]:
+    try:
+        yield
+    except (pyarrow.ArrowException, OSError, ValueError, OverflowError) as error:
+        raise FileError("This Parquet file is damaged or incomplete.") from error
