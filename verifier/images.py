@@ -4,6 +4,7 @@ import io
 import warnings
 from contextlib import suppress
 
+import filetype
 from PIL import Image, ImageCms, ImageOps, UnidentifiedImageError
 from pillow_heif import register_heif_opener
 
@@ -38,7 +39,8 @@ def load_image(data: bytes, *, max_side: int | None = None, max_megapixels: floa
     except ImageError:
         raise
     except UnidentifiedImageError:
-        raise ImageError(_why_unknown(data)) from None
+        refuse_video(data)
+        raise ImageError(f"This file could not be read as an image. Send a {FORMAT_NAMES} file.") from None
     except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:
         raise ImageError("This image is damaged or incomplete. Save it again, or take a screenshot.") from error
 
@@ -75,9 +77,14 @@ def _to_srgb(image: Image.Image, profile: bytes) -> Image.Image:
     return image
 
 
-def _why_unknown(data: bytes) -> str:
-    import filetype
+def refuse_video(head: bytes) -> None:
+    # Phones use many brands of the MP4 container, which HEIC and AVIF share.
+    still = filetype.is_image(head) or head[8:11] in (b"hei", b"hev", b"mif", b"msf", b"avi")
+    if not still and (filetype.is_video(head) or head[4:8] == b"ftyp"):
+        raise ImageError(
+            "This is a video, and the desk checks still images. Take a screenshot of the moment that matters."
+        )
 
-    if filetype.is_video(data) or data[4:8] == b"ftyp":
-        return "This is a video, and the desk checks still images. Take a screenshot of the moment that matters."
-    return f"This file could not be read as an image. Send a {FORMAT_NAMES} file."
+
+def is_lossless(head: bytes) -> bool:
+    return filetype.guess_extension(head) in ("png", "apng", "gif", "bmp", "tif")

@@ -1,9 +1,13 @@
 """What goes into the verifier and what comes out. Importing this loads no model library."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Literal
 
 from verifier.labels import ImageRelation, Label, TextRelation
+
+# Takes a sentence such as "Downloading the text model", and the share done if that is known.
+Progress = Callable[[str, float | None], None]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -15,6 +19,7 @@ class Case:
     evidence: str = ""
     evidence_image: bytes | None = None
     claim_ocr: str | None = None  # The text in the claim's image, where a person or a file gave it.
+    evidence_ocr: str | None = None
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -1,0 +1,118 @@
+"""The last step: small linear models that turn the signals' features into honest probabilities.
+
+A head is a folder holding `head.json`. Its parts are `text`, `multilingual_text`, `image` and `caption`.
+"""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+import numpy as np
+
+from verifier.catalog import PROFILES
+from verifier.labels import CaptionLabel, ImageRelation, Label, TextRelation
+from verifier.types import ModelsUnavailable
+
+Features = Mapping[str, float]
+FILE_NAME = "head.json"
+SHIPPED = Path(__file__).parent / "heads"
+CLASSES: dict[str, list[str]] = {
+    "text": list(TextRelation),
+    "multilingual_text": list(TextRelation),
+    "image": [ImageRelation.SIMILAR, ImageRelation.DIFFERENT],
+    "caption": list(CaptionLabel),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Linear:
+    """Multinomial logistic regression. Each list has one number per class."""
+
+    bias: list[float]
+    weights: dict[str, list[float]]
+
+    def matrix(self, rows: Sequence[Features]) -> np.ndarray:
+        """One row per example and one column per weight. A feature that is absent counts as 0."""
+        values = [[row.get(name, 0.0) for name in self.weights] for row in rows]
+        return np.array(values, float).reshape(len(rows), len(self.weights))
+
+    def probabilities(self, rows: Sequence[Features]) -> np.ndarray:
+        logits = self.matrix(rows) @ np.array(list(self.weights.values())) + self.bias
+        return np.exp(logits - np.logaddexp.reduce(logits, axis=1, keepdims=True))
+
+
+def text_part(features: Features) -> str:
+    """The two entailment models score differently, so each has its own part of the head."""
+    return "multilingual_text" if features.get("multilingual") else "text"
+
+
+@dataclass(frozen=True, slots=True)
+class Head:
+    profile: str  # Whose networks made the features that it was fitted on.
+    parts: dict[str, Linear]
+
+    @classmethod
+    def shipped(cls, profile: str) -> "Head":
+        return cls.load(SHIPPED / profile)
+
+    @classmethod
+    def load(cls, folder: Path) -> "Head":
+        try:
+            data = json.loads((folder / FILE_NAME).read_text("utf-8"))
+            head = cls(data["profile"], {name: Linear(**data["parts"][name]) for name in CLASSES})
+            head._validate()
+        except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
+            raise ModelsUnavailable(
+                f"{folder} is not a model: its {FILE_NAME} is missing or damaged."
+            ) from error
+        return head
+
+    def _validate(self) -> None:
+        for name, part in self.parts.items():
+            numbers = np.array([part.bias, *part.weights.values()], float)
+            if (
+                not part.weights
+                or numbers.shape[1:] != (len(CLASSES[name]),)
+                or not np.isfinite(numbers).all()
+            ):
+                raise ValueError(name)
+        if self.profile not in PROFILES:
+            raise ValueError(self.profile)
+
+    def save(self, folder: Path) -> None:
+        folder.mkdir(parents=True, exist_ok=True)
+        (folder / FILE_NAME).write_text(json.dumps(asdict(self), indent=1) + "\n", "utf-8")
+
+    def text(self, features: Features) -> dict[TextRelation, float]:
+        row = self.parts[text_part(features)].probabilities([features])[0]
+        return dict(zip(TextRelation, row.tolist(), strict=True))
+
+    def stance(self, features: Features) -> TextRelation:
+        chances = self.text(features)
+        return max(chances, key=lambda relation: chances[relation])
+
+    def similar(self, features: Features) -> float | None:
+        """The probability that the pictures are similar. None unless there are two."""
+        if "picture_similarity" not in features:
+            return None
+        return float(self.parts["image"].probabilities([features])[0, 0])
+
+    def image_relation(self, features: Features) -> ImageRelation:
+        similar = self.similar(features)
+        if similar is None:
+            return ImageRelation.NONE
+        return ImageRelation.SIMILAR if similar >= 0.5 else ImageRelation.DIFFERENT
+
+    def out_of_context(self, features: Features) -> float | None:
+        if "caption_fit" not in features:
+            return None
+        return float(self.parts["caption"].probabilities([features])[0, 1])
+
+    def five_way(self, features: Features) -> dict[Label, float]:
+        similar = self.similar(features) or 0.0
+        chances = dict.fromkeys(Label, 0.0)
+        for relation, chance in self.text(features).items():
+            chances[Label.compose(relation, ImageRelation.SIMILAR)] += chance * similar
+            chances[Label.compose(relation, ImageRelation.DIFFERENT)] += chance * (1 - similar)
+        return chances
