@@ -16,7 +16,11 @@ class ConfigError(Exception):
 
 def home() -> Path:
     """The data folder."""
-    return Path(environ.get("FACTCHECK_HOME") or user_data_path("factcheck-desk", appauthor=False)).expanduser().absolute()
+    return (
+        Path(environ.get("FACTCHECK_HOME") or user_data_path("factcheck-desk", appauthor=False))
+        .expanduser()
+        .absolute()
+    )
 
 
 def number(name: str, default: float, *, at_most: float = float("inf")) -> float:
@@ -60,4 +64,6 @@ class Limits:
 @cache
 def limits() -> Limits:
     defaults = Limits()
-    return Limits(**{f.name: number(Limits.setting(f.name), getattr(defaults, f.name)) for f in fields(Limits)})
+    return Limits(
+        **{f.name: number(Limits.setting(f.name), getattr(defaults, f.name)) for f in fields(Limits)}
+    )

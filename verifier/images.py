@@ -22,7 +22,9 @@ class ImageError(ValueError):
     """The file is not a usable image. The message says what to do instead."""
 
 
-def load_image(data: bytes, *, max_side: int | None = None, max_megapixels: float | None = None) -> Image.Image:
+def load_image(
+    data: bytes, *, max_side: int | None = None, max_megapixels: float | None = None
+) -> Image.Image:
     """Decode the first frame, shrunk to fit `max_side` if given. Transparent areas become white."""
     try:
         image = Image.open(io.BytesIO(data), formats=FORMATS)
@@ -42,7 +44,9 @@ def load_image(data: bytes, *, max_side: int | None = None, max_megapixels: floa
         refuse_video(data)
         raise ImageError(f"This file could not be read as an image. Send a {FORMAT_NAMES} file.") from None
     except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:
-        raise ImageError("This image is damaged or incomplete. Save it again, or take a screenshot.") from error
+        raise ImageError(
+            "This image is damaged or incomplete. Save it again, or take a screenshot."
+        ) from error
 
 
 def _fit(size: tuple[int, int], max_side: int) -> tuple[int, int]:
@@ -73,7 +77,10 @@ def _to_srgb(image: Image.Image, profile: bytes) -> Image.Image:
     with suppress(ImageCms.PyCMSError, OSError):
         source = ImageCms.getOpenProfile(io.BytesIO(profile))
         if "sRGB" not in (source.profile.profile_description or ""):
-            return ImageCms.profileToProfile(image, source, ImageCms.createProfile("sRGB"), outputMode="RGB") or image
+            return (
+                ImageCms.profileToProfile(image, source, ImageCms.createProfile("sRGB"), outputMode="RGB")
+                or image
+            )
     return image
 
 

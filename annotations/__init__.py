@@ -1,0 +1,1 @@
+"""Review: the queue, labels, agreement and datasets."""

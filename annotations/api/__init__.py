@@ -1,0 +1,1 @@
+"""The API for checks and their review."""

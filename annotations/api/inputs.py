@@ -1,0 +1,82 @@
+"""What the API takes. The review page sends the same, through the same calls."""
+
+from typing import Any
+
+from rest_framework import serializers
+
+from annotations.filters import MAX_ID
+from factcheck.claims.services import ACTIONS
+from verifier.labels import CaptionLabel, ImageRelation, Label
+
+
+class OneOf(serializers.ChoiceField):
+    def __init__(self, values: Any, **options: Any) -> None:
+        values = [str(value) for value in values]
+        message = f'"{{input}}" is not valid. Choose one of {", ".join(values)}.'
+        super().__init__(values, error_messages={"invalid_choice": message}, **options)
+
+
+class Text(serializers.CharField):
+    """Kept exactly as sent."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(required=False, allow_blank=True, allow_null=True, trim_whitespace=False, **options)
+
+
+class Input(serializers.Serializer):
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        """A null means the same as a field left out."""
+        return {name: value for name, value in attrs.items() if value is not None}
+
+    @classmethod
+    def read(cls, data: Any) -> dict[str, Any]:
+        serializer = cls(data=data)
+        serializer.is_valid(raise_exception=True)
+        return serializer.validated_data
+
+
+class SubmissionInput(Input):
+    id = Text(max_length=1000, source="external_id", help_text="Your own id. It comes back as `external_id`.")
+    external_id = Text(max_length=1000)
+    claim = Text()
+    claim_image = serializers.FileField(required=False, allow_null=True)
+    evidence = Text()
+    evidence_image = serializers.FileField(required=False, allow_null=True)
+    document = Text(source="evidence", help_text="Factify's name for `evidence`.")
+    document_image = serializers.FileField(required=False, allow_null=True, source="evidence_image")
+    source_url = serializers.URLField(required=False, allow_blank=True, max_length=2000)
+    tags = serializers.ListField(child=serializers.CharField(), required=False, max_length=50)
+    urgent = serializers.BooleanField(required=False)
+    private = serializers.BooleanField(required=False)
+
+
+class AnswerInput(Input):
+    label = OneOf(Label, required=False, allow_blank=True, allow_null=True)  # type: ignore[assignment]
+    image_relation = OneOf(
+        [ImageRelation.SIMILAR, ImageRelation.DIFFERENT], required=False, allow_blank=True, allow_null=True
+    )
+    caption = OneOf(CaptionLabel, required=False, allow_blank=True, allow_null=True)
+    note = Text(max_length=10_000)
+    marks = serializers.ListField(
+        child=serializers.ListField(child=serializers.IntegerField(), min_length=2, max_length=2),
+        required=False,
+        max_length=200,
+    )
+    seconds = serializers.FloatField(required=False, allow_null=True, min_value=0, max_value=10**7)
+    request_key = Text(max_length=64, help_text="Send the same key with a retry, and it is saved once.")
+
+
+class ImageTextInput(Input):
+    claim_ocr = serializers.CharField(allow_blank=True)
+
+
+class ActionInput(Input):
+    action = OneOf(ACTIONS)
+    value = Text(max_length=200, help_text="The tag, or the assignee's name.")
+    ids = serializers.ListField(
+        child=serializers.IntegerField(min_value=1, max_value=MAX_ID), max_length=10_000
+    )
+
+
+class PageInput(Input):
+    page_size = serializers.IntegerField(required=False, min_value=1, max_value=500)

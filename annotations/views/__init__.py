@@ -1,0 +1,1 @@
+"""Pages for finding, reading and reviewing checks."""

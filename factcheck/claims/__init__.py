@@ -1,0 +1,1 @@
+"""Claims, evidence, checks, predictions and the jobs that make them."""

@@ -1,0 +1,7 @@
+"""Sent inside the transaction that makes the change, so that what a receiver queues commits with it."""
+
+from django.dispatch import Signal
+
+checks_submitted = Signal()  # checks: list[Check]. Imports do not send it.
+checks_predicted = Signal()  # checks: list[Check], each with its new `prediction`.
+final_label_changed = Signal()  # check: Check

@@ -1,0 +1,148 @@
+"""Django's settings, read from the environment. docs/settings.md describes each variable."""
+
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from environ import Env
+
+from factcheck import config
+from factcheck.data_folder import stored_secret
+
+env = Env()
+
+HOME = config.home()
+try:
+    HOME.mkdir(mode=0o700, parents=True, exist_ok=True)
+except OSError as error:
+    raise config.ConfigError(
+        f"The data folder {HOME} cannot be used: {error.strerror}. Set FACTCHECK_HOME."
+    ) from None
+# A wheel holds templates/ and static/ inside the package, and a checkout holds them beside it.
+PACKAGE = Path(__file__).parent
+ASSETS = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parent
+
+BLIND_SHARE = config.number("FACTCHECK_BLIND_SHARE", 0.1, at_most=1)
+SECOND_OPINION_SHARE = config.number("FACTCHECK_SECOND_OPINION_SHARE", 0.1, at_most=1)
+REVIEW_LEASE_SECONDS = config.number("FACTCHECK_REVIEW_LEASE_SECONDS", 600)
+JOB_LEASE_SECONDS = config.number("FACTCHECK_JOB_LEASE_SECONDS", 20)
+JOB_STALL_SECONDS = config.number("FACTCHECK_JOB_STALL_SECONDS", 600)
+BROKER_URL = env.str("CELERY_BROKER_URL", "") or "memory://"
+
+DEBUG = False
+SECRET_KEY = env.str("FACTCHECK_SECRET_KEY", "") or stored_secret(HOME / "secret.key")
+PUBLIC_URL = env.str("FACTCHECK_URL", "").rstrip("/")
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
+if PUBLIC_URL:
+    ALLOWED_HOSTS.append(urlsplit(PUBLIC_URL).hostname or "")
+    CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = PUBLIC_URL.startswith("https:")
+# Browsers share cookies between ports, so Django's default names would clash with other local sites.
+SESSION_COOKIE_NAME = "factcheck_session"
+CSRF_COOKIE_NAME = "factcheck_csrf"
+
+INSTALLED_APPS = [
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.humanize",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "factcheck.accounts",
+    "factcheck.claims",
+    "annotations",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "factcheck.middleware.guard_responses",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.auth.middleware.LoginRequiredMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+]
+ROOT_URLCONF = "factcheck.urls"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [ASSETS / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ],
+            "builtins": [
+                "django.contrib.humanize.templatetags.humanize",
+                "django.templatetags.static",
+                "factcheck.claims.templatetags.desk",
+            ],
+        },
+    }
+]
+
+DATABASES = {
+    "default": Env.db_url_config(env.str("DATABASE_URL"))
+    if env.str("DATABASE_URL", "")
+    else {"ENGINE": "django.db.backends.sqlite3", "NAME": HOME / "desk.sqlite3"}
+}
+DATABASES["default"] |= {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}
+if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
+    DATABASES["default"]["OPTIONS"] = {
+        # A deferred transaction that later writes fails at once when another holds the lock.
+        "transaction_mode": "IMMEDIATE",
+        "timeout": 60,
+        # FULL, so that a power cut loses no saved label.
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA journal_size_limit=67108864",
+    }
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+STORAGES = {
+    "default": {"BACKEND": "factcheck.data_folder.FolderStorage", "OPTIONS": {"location": HOME / "files"}},
+    "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
+}
+STATIC_URL = "/static/"
+STATICFILES_DIRS = [ASSETS / "static"]
+WHITENOISE_USE_FINDERS = True
+# JSON may spend twelve bytes on one character.
+DATA_UPLOAD_MAX_MEMORY_SIZE = (
+    12 * int(config.limits().evidence_characters + config.limits().claim_characters) + config.MB
+)
+
+AUTH_USER_MODEL = "accounts.User"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("MinimumLength", "CommonPassword", "NumericPassword")
+]
+LOGIN_URL = LOGOUT_REDIRECT_URL = "login"
+LOGIN_REDIRECT_URL = "home"
+
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": [
+        "factcheck.accounts.authentication.TokenAuthentication",
+        "rest_framework.authentication.SessionAuthentication",
+    ],
+    "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
+    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "EXCEPTION_HANDLER": "factcheck.api_errors.handle",
+    "URL_FORMAT_OVERRIDE": None,
+}
+
+TIME_ZONE = env.str("FACTCHECK_TIME_ZONE", "UTC")
+USE_I18N = False
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {
+        "django": {"handlers": [], "level": "ERROR"},
+        "factcheck": {"level": "INFO"},
+        "waitress.queue": {"level": "ERROR"},
+    },
+}

@@ -1,0 +1,6 @@
+pytest_plugins = [
+    "tests.support.people",
+    "tests.support.checks",
+    "tests.support.browser",
+    "tests.support.desk",
+]
