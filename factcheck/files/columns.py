@@ -6,7 +6,8 @@ from collections.abc import Iterable, Sequence
 
 # Each field's words for people, then the headings that mean it, likeliest first.
 _FIELDS = {
-    "id": ("Your id", "id external_id claim_id post_id tweet_id uid"),
+    # The last two are a first column without a heading: the index that pandas writes, as in Factify 2.
+    "id": ("Your id", "id external_id claim_id post_id tweet_id uid column_1 unnamed_0"),
     "claim": ("Claim", "claim claim_text claim_reviewed post post_text statement tweet tweet_text caption"),
     "claim_image": (
         "Claim image",

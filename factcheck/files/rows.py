@@ -87,6 +87,7 @@ class Row(AnyRow):
             evidence=self.evidence,
             evidence_image=self.evidence_image.read() if self.evidence_image else None,
             claim_ocr=self.claim_ocr,
+            evidence_ocr=self.evidence_ocr,
         )
 
 

@@ -17,9 +17,7 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def encoding_of(file: IO[bytes]) -> str:
-    # Plain ASCII tells nothing, and the first accent may come late.
-    blocks = iter(lambda: file.read(_SAMPLE) + file.readline(_SAMPLE), b"")
-    sample = next((block for block in blocks if not block.isascii() or b"\0" in block), b"")
+    sample = _sample(file)
     # One stray byte in UTF-8 must fail its own row, and not garble every other.
     beyond_ascii = re.findall(r"[^\0-\x7f]", sample.decode(errors="replace"))
     if not sample or 0 < len(beyond_ascii) >= 2 * beyond_ascii.count("\ufffd"):
@@ -28,6 +26,17 @@ def encoding_of(file: IO[bytes]) -> str:
 
     era = chardet.EncodingEra.MODERN_WEB
     return chardet.detect(sample, encoding_era=era, prefer_superset=True)["encoding"] or "utf-8-sig"
+
+
+def _sample(file: IO[bytes]) -> bytes:
+    """The first lines that are not plain ASCII, which tells nothing however much of it there is."""
+    sample = b""
+    while len(sample) < _SAMPLE and (block := file.read(_SAMPLE) + file.readline(_SAMPLE)):
+        if b"\0" in block:  # Perhaps UTF-16, which cannot be split into lines yet.
+            sample += block
+        elif not block.isascii():
+            sample += b"".join(line for line in block.splitlines(keepends=True) if not line.isascii())
+    return sample
 
 
 def decode(file: IO[bytes], encoding: str) -> IO[str]:

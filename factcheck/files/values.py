@@ -47,7 +47,8 @@ def word_of(value: Any) -> str:
 
 
 def quoted(word: str) -> str:
-    return f"“{word[:80]}{'…' if len(word) > 80 else ''}”"
+    shown = "".join(character if character.isprintable() else " " for character in word[:80])
+    return f"“{shown}{'…' if len(word) > 80 else ''}”"
 
 
 @lru_cache(maxsize=64)

@@ -15,9 +15,9 @@ FORMAT = "WhatsApp chat"
 _WORD = r"[^\d\[\]:\n]{0,12}?"
 _WHEN = rf"\d{{1,4}}[./-] ?\d{{1,2}}[./-] ?\d{{1,4}}{_WORD}\d{{1,2}}[:.]\d\d(?:[:.]\d\d)?{_WORD}"
 _TIME_FIRST = rf"\d{{1,2}}[:.]\d\d(?:[:.]\d\d)?{_WORD}\d{{1,4}}[./-]\d{{1,2}}[./-]\d{{1,4}}"
-_START = re.compile(rf"[\u200e\u200f]*(?:\[(?P<iphone>{_WHEN}|{_TIME_FIRST})\]|(?P<android>{_WHEN}) [-–]) ")
+_START = re.compile(rf"[\u200e\u200f]*(?:\[(?P<iphone>{_WHEN}|{_TIME_FIRST})\]|(?P<android>{_WHEN})\s[-–])\s")
 # A notice such as `Ana changed the subject to "News: today"` has a colon too, but only after a quote.
-_SENDER = re.compile(r'[^:"“„«\n]{1,100}:(?: |$)')
+_SENDER = re.compile(r'[^:"“„«\n]{1,100}:(?:\s|$)')
 _IPHONE_FILE = re.compile(
     r"\u200e?<[^<>:\n]{1,30}: ?(?P<name>[^<>\n]{1,255}\.\w{2,5})>|<(?P<bare>\d{8}-[^<>\s]+) \w+>"
 )
@@ -29,7 +29,8 @@ _OMITTED = re.compile(r"\u200e\w+ omitted\Z")
 _NOT_A_POST = re.compile(
     r"null|This message was deleted\.?|You deleted this message\.?|Missed (?:voice|video) call|"
     r"Waiting for this message.*|(?:live )?location(?: shared|: https://maps\S+)|"
-    r"Mensagem apagada|Se eliminó este mensaje\.?|Ce message a été supprimé\.?|Diese Nachricht wurde gelöscht\.?"
+    r"Mensagem apagada|Se eliminó este mensaje\.?|Ce message a été supprimé\.?|"
+    r"Diese Nachricht wurde gelöscht\.?"
 )
 _MENTION = re.compile(r"@(?:\u2068[^\u2069\n]{0,100}\u2069|\+?\d{7,15}\b)")
 
@@ -43,7 +44,7 @@ def read(member: Member, encoding: str) -> Sheet:
         for line, when, message in _messages(member, encoding):
             claim, image = _content(message, member)
             if claim or image:
-                # With the time as its id, a post sent twice counts twice, and a later export adds only what is new.
+                # With its time as id, a post sent twice counts twice, and a later export adds only the new.
                 yield Record(line, {"id": when, "claim": claim, "claim_image": image})
 
     return Sheet(
@@ -61,7 +62,7 @@ def _messages(member: Member, encoding: str) -> Iterator[tuple[int, str, str]]:
     parts: list[str] | None = None
     with text.decode(member.open(), encoding) as file:
         for number, line in enumerate(text.lines(file), 1):
-            line = line.rstrip("\r\n")
+            line = line.rstrip()
             if start := _START.match(line):
                 if parts is not None:
                     yield first, when, "\n".join(parts)
