@@ -13,7 +13,7 @@ from factcheck.claims.models import Check, Prediction, ReviewState
 
 
 def answered_by(user: User) -> Q:
-    """Checks to which this person's answer stands. A note alone is no answer, nor a caption beside evidence."""
+    """Checks to which this person's answer stands."""
     answers = Annotation.objects.standing().filter(for_check=OuterRef("pk"), author=user, is_answer=True)
     return Q(Exists(answers))
 

@@ -26,7 +26,7 @@ SECOND_OPINION_SHARE = config.number("FACTCHECK_SECOND_OPINION_SHARE", 0.1, at_m
 REVIEW_LEASE_SECONDS = config.number("FACTCHECK_REVIEW_LEASE_SECONDS", 600)
 JOB_LEASE_SECONDS = config.number("FACTCHECK_JOB_LEASE_SECONDS", 20)
 JOB_STALL_SECONDS = config.number("FACTCHECK_JOB_STALL_SECONDS", 600)
-BROKER_URL = env.str("CELERY_BROKER_URL", "") or "memory://"
+BROKER_URL = env.str("CELERY_BROKER_URL", "") or "memory://localhost/"
 
 DEBUG = False
 SECRET_KEY = env.str("FACTCHECK_SECRET_KEY", "") or stored_secret(HOME / "secret.key")
@@ -96,7 +96,8 @@ if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
         "transaction_mode": "IMMEDIATE",
         "timeout": 60,
         # FULL, so that a power cut loses no saved label.
-        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA journal_size_limit=67108864",
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL;"
+        "PRAGMA journal_size_limit=64000000",
     }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 

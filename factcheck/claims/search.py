@@ -18,7 +18,8 @@ MAX_TERMS = 32
 FIELDS = ("claim__text", "claim__ocr", "evidence__title", "evidence__text", "evidence__ocr")
 # Thai, Lao, Burmese, Khmer, Japanese and Chinese put no spaces between words, so no index finds them.
 UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]")
-TEXT = "external_id || ' ' || claim.text || ' ' || claim.ocr || ' ' || COALESCE(e.title || ' ' || e.ocr || ' ' || e.text, '')"
+TEXT = """external_id || ' ' || claim.text || ' ' || claim.ocr || ' '
+    || COALESCE(e.title || ' ' || e.ocr || ' ' || e.text, '')"""
 SOURCE = """FROM claims_check c JOIN claims_claim claim ON claim.id = c.claim_id
     LEFT JOIN claims_evidence e ON e.id = c.evidence_id WHERE c.id IN"""
 

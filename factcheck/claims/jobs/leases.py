@@ -83,9 +83,14 @@ def give_back(rows: QuerySet[Row], *, wait: float = 0) -> None:
 
 def afresh(priority: Priority) -> dict[str, Any]:
     """Field values that queue a row as if it were new. A run under way loses its lease."""
-    return dict(
-        status=Status.QUEUED, priority=priority, due_at=timezone.now(), attempts=0, lease_token="", error=""
-    )
+    return {
+        "status": Status.QUEUED,
+        "priority": priority,
+        "due_at": timezone.now(),
+        "attempts": 0,
+        "lease_token": "",
+        "error": "",
+    }
 
 
 def _lease_end() -> datetime:

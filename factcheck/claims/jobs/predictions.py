@@ -99,6 +99,7 @@ def case_of(check: Check) -> Case:
         claim_ocr=claim.ocr if claim.ocr_given else None,
         evidence=evidence.text if evidence else "",
         evidence_image=_picture(evidence),
+        evidence_ocr=evidence.ocr if evidence and evidence.ocr else None,
     )
 
 

@@ -5,9 +5,11 @@ import os
 import sys
 import threading
 import time
+import warnings
 from collections.abc import Callable
 from typing import Any, Protocol
 
+from celery.exceptions import SecurityWarning
 from django.db import close_old_connections
 from django.db.models import QuerySet
 
@@ -53,6 +55,8 @@ class QueueWorker:
     def serve(self) -> None:
         """Consume messages until standard input closes, which is how a parent's end is noticed."""
         app = broker.celery_app()
+        # Celery's warning about root guards against pickled messages, and ours are empty JSON.
+        warnings.filterwarnings("ignore", category=SecurityWarning)
 
         @app.task(name=broker.TASK)
         def work() -> None:

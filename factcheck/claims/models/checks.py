@@ -39,9 +39,8 @@ class Check(Leasable):
     pairing = models.CharField(max_length=12, choices=Pairing, default=Pairing.SUBMITTED)
     external_id = models.TextField(blank=True)
     imported_from = models.ForeignKey(Import, models.PROTECT, null=True, related_name="checks")
-    row_digest = models.CharField(
-        max_length=64, null=True, unique=True
-    )  # Of an imported row's id and content.
+    # Of an imported row's id and content.
+    row_digest = models.CharField(max_length=64, null=True, unique=True)  # noqa: DJ001
     created_at = models.DateTimeField(default=timezone.now)
     urgent = models.BooleanField(default=False)
     archived = models.BooleanField(default=False)

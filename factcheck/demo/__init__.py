@@ -1,0 +1,1 @@
+"""Worked examples about an invented town, written and drawn for this project."""
