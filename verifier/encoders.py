@@ -14,6 +14,7 @@ from verifier.store import digest
 
 MAX_TOKENS = 512
 MAX_SENTENCE_TOKENS = 128
+MAX_RELEVANCE_TOKENS = 160
 # What checkpoints call support, insufficient and refute, by the start of the name.
 LABEL_NAMES = (
     ("entail", "support"),
@@ -36,6 +37,16 @@ def unit(vector: np.ndarray) -> np.ndarray:
     return vector / max(float(np.linalg.norm(vector)), 1e-12)
 
 
+def pair_inputs(tokenizer: Tokenizer, first: str, second: str) -> dict[str, np.ndarray]:
+    tokens = tokenizer.encode(first, second)
+    inputs = {
+        "input_ids": tokens.ids,
+        "token_type_ids": tokens.type_ids,
+        "attention_mask": tokens.attention_mask,
+    }
+    return {name: np.array(ids, np.int64) for name, ids in inputs.items()}
+
+
 class EntailmentModel:
     def __init__(self, folder: Path, network: Network) -> None:
         self.network = network
@@ -52,14 +63,18 @@ class EntailmentModel:
         return self._memo.get(digest(premise, hypothesis), lambda: self._score(premise, hypothesis))
 
     def _score(self, premise: str, hypothesis: str) -> np.ndarray:
-        tokens = self.tokenizer.encode(premise, hypothesis)
-        inputs = {
-            "input_ids": tokens.ids,
-            "token_type_ids": tokens.type_ids,
-            "attention_mask": tokens.attention_mask,
-        }
-        logits = self.network({name: np.array(ids, np.int64) for name, ids in inputs.items()})[self.columns]
+        logits = self.network(pair_inputs(self.tokenizer, premise, hypothesis))[self.columns]
         return logits - np.logaddexp.reduce(logits)
+
+
+class RelevanceModel:
+    def __init__(self, folder: Path, network: Network) -> None:
+        self.network = network
+        self.tokenizer = load_tokenizer(folder, MAX_RELEVANCE_TOKENS)
+
+    def __call__(self, query: str, passage: str) -> float:
+        """How well the passage answers the query, as log-odds."""
+        return float(self.network(pair_inputs(self.tokenizer, query, passage))[0])
 
 
 class SentenceEncoder:

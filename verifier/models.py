@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from verifier.catalog import PROFILES, Job, Settings
 from verifier.concurrency import Memo, Pool, usable_cores
-from verifier.encoders import CaptionEncoder, EntailmentModel, ImageEncoder, SentenceEncoder
+from verifier.encoders import CaptionEncoder, EntailmentModel, ImageEncoder, RelevanceModel, SentenceEncoder
 from verifier.preprocessing import caption_format, picture_format
 from verifier.runtimes import Kind, Network, Runtime, cuda_is_available
 from verifier.store import fetch, first_line
@@ -53,6 +53,9 @@ class Models:
     def sentence(self, *, multilingual: bool = False) -> SentenceEncoder:
         job = Job.MULTILINGUAL_SENTENCE if multilingual else Job.SENTENCE
         return self._load(job, "sentence", SentenceEncoder)
+
+    def relevance(self) -> RelevanceModel:
+        return self._load(Job.RELEVANCE, "entailment", RelevanceModel)
 
     def picture(self) -> ImageEncoder:
         return self._load(Job.PICTURE, "picture", lambda f, net: ImageEncoder(picture_format(f), net))
