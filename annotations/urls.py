@@ -1,8 +1,10 @@
 from django.urls import path
 
+from annotations.dashboard.views import dashboard
 from annotations.views import check, check_list, review
 
 urlpatterns = [
+    path("dashboard/", dashboard, name="dashboard"),
     path("checks/", check_list.index, name="checks"),
     path("checks/count/", check_list.count, name="count-checks"),
     path("checks/actions/", check_list.act, name="act-on-checks"),

@@ -1,6 +1,7 @@
 from django.urls import path, re_path
 
 from annotations.api import checks, review
+from annotations.dashboard.views import Dashboard
 
 urlpatterns = [
     path("checks/", checks.Checks.as_view(), name="api-checks"),
@@ -14,6 +15,7 @@ urlpatterns = [
         name="api-undo",
     ),
     path("checks/<int:check_id>/skip/", review.Skip.as_view(), name="api-skip"),
+    path("dashboard/", Dashboard.as_view(), name="api-dashboard"),
     path("review/next/", review.Next.as_view(), name="api-next"),
     re_path(r"^images/(?P<sha256>[0-9a-f]{64})/$", checks.ImageFile.as_view(), name="api-image"),
 ]

@@ -61,6 +61,7 @@ class Annotation(models.Model):
                 condition=Q(author__isnull=False) | Q(origin=Origin.IMPORT), name="review_has_an_author"
             ),
         ]
+        indexes = [models.Index("created_at", condition=Q(author__isnull=False), name="reviews_by_time")]
 
     def __str__(self) -> str:
         return f"{self.author or self.origin}: {self.label or self.caption}"

@@ -89,6 +89,7 @@ class Check(Leasable):
                 "confidence", "id", condition=Q(confidence__isnull=False), name="checks_by_confidence"
             ),
             models.Index("review_state", "id", name="checks_by_review_state"),
+            models.Index("status", "id", name="checks_by_status"),
         ]
 
     def __str__(self) -> str:

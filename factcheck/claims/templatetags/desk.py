@@ -28,6 +28,12 @@ def percent(share: float | None) -> str:
 
 
 @register.filter
+def points(gap: float) -> str:
+    """A difference between two shares, in percentage points."""
+    return f"{round(gap * 100):+d}".replace("-", "−")
+
+
+@register.filter
 def web_link(url: str) -> str:
     """The address if it is safe to link to, which `javascript:` is not."""
     return url if url.lower().startswith(("http://", "https://")) else ""

@@ -1,0 +1,1 @@
+"""How review is going, and how good the model is."""
