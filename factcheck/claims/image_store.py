@@ -32,10 +32,14 @@ def inspect(data: bytes) -> Image:
 
 def keep(image: Image, data: bytes) -> Image:
     """Store an inspected image. The file goes first, so that no row ever lacks one."""
-    if not default_storage.exists(name := original_name(image.sha256)):
-        default_storage.save(name, ContentFile(data))
+    keep_file(image, data)
     Image.objects.bulk_create([image], ignore_conflicts=True)
     return image
+
+
+def keep_file(image: Image, data: bytes) -> None:
+    if not default_storage.exists(name := original_name(image.sha256)):
+        default_storage.save(name, ContentFile(data))
 
 
 def original_name(sha256: str) -> str:

@@ -21,6 +21,7 @@ _FIELDS = {
     ),
     "label": ("Label", "label final_label gold_label category"),
     "text_relation": ("Text relation", "text_relation"),
+    "image_relation": ("Image relation", "image_relation"),
     "caption_label": ("Caption label", "caption_label"),
     "claim_ocr": ("Text in the claim image", "claim_ocr"),
     "evidence_ocr": ("Text in the evidence image", "evidence_ocr document_ocr"),
@@ -35,7 +36,7 @@ _FIELDS = {
     "evidence_rating": ("Published rating", "evidence_rating"),
 }
 FIELDS = {field: words for field, (words, _) in _FIELDS.items()}
-LABEL_FIELDS = ("label", "text_relation", "caption_label")
+LABEL_FIELDS = ("label", "text_relation", "image_relation", "caption_label")
 
 # A bare heading describes the claim in a file of checks, and the evidence in a library.
 _TEXT = "text content message body"

@@ -44,7 +44,7 @@ class Folder(ABC):
             raise ImageError(self.why_missing(name))
         own_name, size = found
         check_image_size(size, name)
-        return ImageFile(own_name, partial(self._read, own_name))
+        return ImageFile(own_name, size, partial(self._read, own_name))
 
     def _read(self, name: str) -> bytes:
         try:

@@ -12,7 +12,7 @@ from urllib.parse import unquote
 
 from factcheck.config import limits
 from factcheck.files import values
-from factcheck.files.columns import LABEL_FIELDS, content_fields
+from factcheck.files.columns import content_fields
 from factcheck.files.csv_writer import cell_text
 from factcheck.files.folders import check_image_size
 from factcheck.files.formats.sheet import Record, Sheet
@@ -20,6 +20,7 @@ from factcheck.files.rows import BadRow, ImageFile, ImageLink, Row, RowImage
 from verifier.labels import CaptionLabel, Label, TextRelation
 
 SAMPLE_ROWS = 200
+_LABELS = ("label", "text_relation", "caption_label")
 _LABEL_STUDIO_FILE = "/data/local-files/?d="
 _SCHEME = re.compile(r"[a-z][a-z0-9+]+://", re.IGNORECASE)
 
@@ -46,9 +47,10 @@ class Parser:
             "source_url": values.link_of,
             "evidence_url": values.link_of,
             "evidence_date": self._date,
+            "image_relation": values.image_relation_of,
             "tags": values.tags_of,
             "private": values.truth_of,
-        } | dict.fromkeys(LABEL_FIELDS, values.label_of)
+        } | dict.fromkeys(_LABELS, values.label_of)
         self._readers = [
             (field, column, readers.get(field, values.text_of)) for field, column in mapping.items()
         ]
@@ -61,11 +63,11 @@ class Parser:
                 fields[field] = read(record.cells.get(column))
             except ValueError as error:
                 problems.append(f"{column}: {error}")
-        labels = [label for field in LABEL_FIELDS if (label := fields.pop(field, None))]
+        labels = [label for field in _LABELS if (label := fields.pop(field, None))]
         row = Row(line=record.line, unit=self.place, cells=record.cells, **fields)
         self._set_labels(row, labels)
         if cause := record.problem or " ".join(problems) or self._what_is_missing(row):
-            return BadRow(line=record.line, unit=self.place, cells=record.cells, cause=cause, id=row.id)
+            return row.failed(cause)
         return row
 
     def _what_is_missing(self, row: Row) -> str:
@@ -73,8 +75,8 @@ class Parser:
             return f"This row has no {'evidence' if self.library else 'claim'}: neither text nor an image."
         if row.text_relation and not (row.evidence or row.evidence_image):
             return f"The label {row.label or row.text_relation} is about evidence, and this row has none."
-        if row.caption_label and not row.claim_image:
-            return f"The label {row.caption_label} is about the claim's image, and this row has none."
+        if row.caption_label and not (row.claim and row.claim_image):
+            return f"The label {row.caption_label} needs a claim with both text and an image."
         return ""
 
     def _set_labels(self, row: Row, labels: list[values.AnyLabel]) -> None:
@@ -108,7 +110,9 @@ class Parser:
 
     def _image(self, value: Any) -> RowImage | None:
         if isinstance(value, dict):  # As Hugging Face stores one.
-            value = value.get("bytes") or value.get("path")
+            if isinstance(value.get("bytes"), bytes) and value["bytes"]:
+                return _embedded(value["bytes"], values.text_of(value.get("path"))[-100:])
+            value = value.get("path")
         if isinstance(value, bytes):
             return _embedded(value)
         if not (name := values.word_of(value)):
@@ -131,9 +135,10 @@ class Parser:
         return self.sheet.member.folder.image(name, beside=self.sheet.member.name)
 
 
-def _embedded(data: bytes) -> ImageFile | None:
+def _embedded(data: bytes, path: str = "") -> ImageFile | None:
     check_image_size(len(data), "in this cell")
-    return ImageFile(f"embedded {hashlib.sha256(data).hexdigest()[:32]}", lambda: data) if data else None
+    name = f"{path or 'image'} (embedded, {hashlib.sha256(data).hexdigest()[:32]})"
+    return ImageFile(name, len(data), lambda: data) if data else None
 
 
 def _limited(limit: str, what: str) -> Callable[[Any], str]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import Any
 
-from verifier.labels import CaptionLabel, Label, TextRelation
+from verifier.labels import CaptionLabel, ImageRelation, Label, TextRelation
 from verifier.types import Case
 
 
@@ -22,6 +22,7 @@ class ImageFile:
     """
 
     name: str
+    size: int
     read: Callable[[], bytes] = field(compare=False, repr=False)
 
 
@@ -68,6 +69,7 @@ class Row(AnyRow):
     evidence_ocr: str | None = None
     label: Label | None = None
     text_relation: TextRelation | None = None  # Given alone, or implied by `label`.
+    image_relation: ImageRelation | None = None  # Similar or different, where a column says so.
     caption_label: CaptionLabel | None = None
     source_url: str = ""
     tags: tuple[str, ...] = ()
@@ -78,6 +80,9 @@ class Row(AnyRow):
     evidence_date: date | None = None
     evidence_rating: str = ""
     private: bool = False
+
+    def failed(self, cause: str) -> "BadRow":
+        return BadRow(line=self.line, unit=self.unit, cells=self.cells, id=self.id, cause=cause)
 
     def case(self) -> Case:
         """Read the images, fetching any links. Raises `verifier.images.ImageError`."""

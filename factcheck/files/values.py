@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 
 from factcheck.files.columns import plain
 from factcheck.files.text import storable
-from verifier.labels import CaptionLabel, Label, TextRelation
+from verifier.labels import CaptionLabel, ImageRelation, Label, TextRelation
 
 AnyLabel = Label | TextRelation | CaptionLabel
 
@@ -64,6 +64,13 @@ def label_of(value: Any) -> AnyLabel | None:
             f"or {', '.join(TextRelation)}; or {', '.join(CaptionLabel)}."
         )
     return label if word else None
+
+
+def image_relation_of(value: Any) -> ImageRelation | None:
+    word = word_of(value).lower()
+    if word and word not in tuple(ImageRelation):
+        raise ValueError(f"{quoted(word)} should be one of {', '.join(ImageRelation)}.")
+    return ImageRelation(word) if word else None
 
 
 def truth_of(value: Any) -> bool:

@@ -16,7 +16,7 @@ def cells(task: dict[str, Any]) -> dict[str, Any]:
         name: next(iter(chosen)) if len(chosen) == 1 else "" for name, chosen in _answers(task).items()
     }
     if "label" in answers and "text_relation" in task["data"]:
-        answers.setdefault("text_relation", "")  # It went with the label that the task was made with.
+        answers["text_relation"] = ""  # It went with the label that the task was made with.
     return ({"id": task["id"]} if "id" in task else {}) | task["data"] | answers
 
 

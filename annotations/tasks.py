@@ -1,0 +1,3 @@
+"""Importing a module registers its job handlers."""
+
+import annotations.imports.tasks  # noqa: F401

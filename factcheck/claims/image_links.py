@@ -1,0 +1,113 @@
+"""Images given as links. A check waits for them, and is predicted once each has come or failed."""
+
+from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+
+from django.db import transaction
+from django.db.models import Q, QuerySet
+
+from factcheck.accounts.models import Role, User
+from factcheck.claims import image_store
+from factcheck.claims.jobs import broker, leases
+from factcheck.claims.jobs.handlers import Run, TryLater, handler
+from factcheck.claims.models import Check, Claim, Event, Evidence, Image, Job, Priority, Queue, Status
+from verifier.images import ImageError
+
+KIND = "fetch_images"
+# A job fetches all its links at once, so other jobs wait for one time limit at most.
+CHECKS_PER_JOB = 8
+ATTEMPTS = 3
+
+
+def missing(prefix: str = "") -> Q:
+    """Content whose linked image is not here, whether it is still to come or has failed."""
+    return Q((f"{prefix}image", None), (f"{prefix}image_link__gt", ""))
+
+
+def pending(prefix: str = "") -> Q:
+    return missing(prefix) & Q((f"{prefix}image_error", ""))
+
+
+WAITING = pending("claim__") | pending("evidence__")
+DEAD = Q(claim__image_error__gt="") | Q(evidence__image_error__gt="")
+
+
+def fetch_later(check_ids: Sequence[int], priority: Priority = Priority.BACKGROUND) -> None:
+    """Call this in the transaction that makes checks wait, by giving them no `due_at`."""
+    groups = (check_ids[start : start + CHECKS_PER_JOB] for start in range(0, len(check_ids), CHECKS_PER_JOB))
+    jobs = [Job(kind=KIND, queue=Queue.IO, priority=priority, arguments={"checks": ids}) for ids in groups]
+    if jobs:
+        Job.objects.bulk_create(jobs)
+        broker.announce(Queue.IO)
+
+
+def retry(user: User, checks: QuerySet[Check]) -> int:
+    """Try the links of these checks that have given no image, and return how many checks have any."""
+    user.require(Role.REVIEWER, "fetch images again")
+    ids = list(checks.filter(missing("claim__") | missing("evidence__")).values_list("pk", flat=True))
+    for start in range(0, len(ids), 1000):
+        chunk = ids[start : start + 1000]
+        with transaction.atomic():
+            for contents in _contents(chunk):
+                contents.update(image_error="")
+            Event.objects.bulk_create(
+                Event(for_check_id=pk, actor=user, description="tried the image link again") for pk in chunk
+            )
+            fetch_later(chunk, Priority.PERSON if len(ids) == 1 else Priority.BACKGROUND)
+    return len(ids)
+
+
+@handler(KIND, first_wait=5)
+def fetch_images(run: Run, checks: list[int]) -> None:
+    urls = {
+        url
+        for each in _contents(checks)
+        for url in each.filter(pending()).values_list("image_link", flat=True)
+    }
+    outcomes = dict(_fetch_all(urls, last_try=run.job.attempts >= ATTEMPTS))
+    priority = Priority.PERSON if run.job.priority == Priority.PERSON else Priority.BULK
+    with transaction.atomic():
+        stale = _record(checks, outcomes)
+        stale += Check.objects.filter(pk__in=checks, status=Status.QUEUED, due_at=None).values_list(
+            "pk", flat=True
+        )
+        Check.objects.filter(pk__in=stale).exclude(WAITING).update(**leases.afresh(priority))
+        broker.announce(Queue.MODELS)
+    if len(outcomes) < len(urls):
+        raise TryLater("A site did not answer.")
+
+
+def _contents(checks: list[int]) -> list[QuerySet[Claim] | QuerySet[Evidence]]:
+    return [Claim.objects.filter(checks__in=checks), Evidence.objects.filter(checks__in=checks)]
+
+
+def _fetch_all(urls: set[str], *, last_try: bool) -> Iterable[tuple[str, Image | str]]:
+    """Each link's stored image, or why it has none. Links that may yet answer are left out."""
+    from factcheck.files.fetch import FetchError, fetch
+
+    with ThreadPoolExecutor(2 * CHECKS_PER_JOB) as pool:
+        for url, download in [(url, pool.submit(fetch, url, limit="image_mb")) for url in urls]:
+            try:
+                data = download.result().body
+                yield url, image_store.keep(image_store.inspect(data), data)
+            except ImageError as error:
+                yield url, f"What the link gave is not a usable image. {error}"
+            except FetchError as error:
+                if last_try or not error.temporary:
+                    yield url, str(error)
+
+
+def _record(checks: list[int], outcomes: dict[str, Image | str]) -> list[int]:
+    """Save what came, and return every check that gained a picture by it."""
+    gained: list[int] = []
+    for contents in _contents(checks):
+        for url, outcome in outcomes.items():
+            found = contents.model.objects.filter(
+                pk__in=list(contents.filter(missing(), image_link=url).values_list("pk", flat=True))
+            )
+            if isinstance(outcome, Image):
+                found.update(image=outcome, image_error="")
+                gained += found.values_list("checks", flat=True)
+            else:
+                found.update(image_error=outcome)
+    return gained
