@@ -96,7 +96,8 @@ if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
         "transaction_mode": "IMMEDIATE",
         "timeout": 60,
         # FULL, so that a power cut loses no saved label.
-        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL;"
+        # A page of the default 4 kB often holds one piece of evidence, and is otherwise empty.
+        "init_command": "PRAGMA page_size=8192; PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL;"
         "PRAGMA journal_size_limit=64000000",
     }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"

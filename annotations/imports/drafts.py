@@ -14,6 +14,7 @@ from verifier.labels import ImageRelation, Label, TextRelation
 
 MAX_ID_CHARACTERS = 1000
 MAX_TAGS = 50
+BLANK_EVIDENCE = {field.attname: field.get_default() for field in Evidence._meta.concrete_fields}
 
 
 class Given(NamedTuple):
@@ -99,17 +100,18 @@ def link_of(image: RowImage | None) -> str:
 def _evidence(row: Row, image: Image | None) -> Evidence | None:
     if not (row.evidence or row.evidence_image):
         return None
-    evidence = Evidence(
-        text=row.evidence,
-        image_id=image.pk if image else None,
-        image_link=link_of(row.evidence_image),
-        ocr=row.evidence_ocr or "",
-        link=row.evidence_url,
-        title=row.evidence_title,
-        publisher=row.evidence_publisher,
-        published_on=row.evidence_date,
-        rating=row.evidence_rating,
-    )
+    fields = BLANK_EVIDENCE | {
+        "text": row.evidence,
+        "image_id": image.pk if image else None,
+        "image_link": link_of(row.evidence_image),
+        "ocr": row.evidence_ocr or "",
+        "link": row.evidence_url,
+        "title": row.evidence_title,
+        "publisher": row.evidence_publisher,
+        "published_on": row.evidence_date,
+        "rating": row.evidence_rating,
+    }
+    evidence = Evidence(*fields.values())  # Several times faster than by name.
     evidence.digest = evidence.content_digest()
     return evidence
 

@@ -24,6 +24,8 @@ def find(drafts: Sequence[Draft]) -> dict[str, int]:
 
 def update(record: Import, repeats: Sequence[tuple[Draft, int]]) -> int:
     """Apply the privacy and the new labels that these rows bring. Return how many checks gained a label."""
+    if not repeats:
+        return 0
     Claim.objects.filter(checks__in=[pk for draft, pk in repeats if draft.row.private]).update(private=True)
     if record.private:
         others = Check.objects.filter(pk__in=[pk for _, pk in repeats]).exclude(imported_from=record)

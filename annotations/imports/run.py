@@ -12,6 +12,7 @@ from django.utils import timezone
 
 from annotations.imports import repeats, writer
 from annotations.imports.drafts import Draft, Drafter
+from annotations.imports.read_ahead import ReadAhead
 from factcheck.claims.jobs.handlers import Cancelled
 from factcheck.claims.models import Import
 from factcheck.files.bad_rows import BadRowsWriter
@@ -32,20 +33,23 @@ def run_import(record: Import, table: Table, progress: Callable[[int, int], None
     total, read, bad = table.count(), 0, 0
     problems: list[dict[str, str]] = []
     _update(record, total=total, rows_read=0, bad=0, problems=[], notes=table.notes)
+    if connection.vendor == "sqlite":
+        # With the default 2 MB, a batch spills to disk before its commit, and is written twice.
+        connection.cursor().execute("PRAGMA cache_size = -32000")
     drafter = Drafter()
-    with tempfile.TemporaryFile("w+", encoding="utf-8-sig", newline="") as file:
+    with (
+        tempfile.TemporaryFile("w+", encoding="utf-8-sig", newline="") as file,
+        ReadAhead(list(drafter.draft(rows)) for rows in _batches(table)) as batches,
+    ):
         bad_rows = BadRowsWriter(file, table.columns)
-        for rows in _batches(table):
-            drafts = []
-            for outcome in drafter.draft(rows):
-                if isinstance(outcome, Draft):
-                    drafts.append(outcome)
-                    continue
-                bad_rows.write(outcome)
+        for batch in batches:
+            for row in (each for each in batch if isinstance(each, BadRow)):
+                bad_rows.write(row)
                 if (bad := bad + 1) <= PROBLEMS_SHOWN:
-                    problems.append({"where": outcome.where, "id": outcome.id[:100], "cause": outcome.cause})
-            read += len(rows)
-            _save(record, drafts, rows_read=read, bad=bad, problems=problems)
+                    problems.append({"where": row.where, "id": row.id[:100], "cause": row.cause})
+            read += len(batch)
+            drafts = [each for each in batch if isinstance(each, Draft)]
+            _save(record, drafts, batches.begin, rows_read=read, bad=bad, problems=problems)
             progress(read, total)
         file.seek(0)
         stored = default_storage.save(f"imports/{record.pk}/bad-rows.csv", File(file.buffer)) if bad else ""
@@ -69,23 +73,28 @@ def _batches(table: Iterable[Row | BadRow]) -> Iterator[list[Row | BadRow]]:
         yield rows
 
 
-def _save(record: Import, drafts: list[Draft], **counts: Any) -> None:
+def _save(record: Import, drafts: list[Draft], while_committing: Callable[[], None], **counts: Any) -> None:
     for attempt in range(1, ATTEMPTS + 1):
         try:
             with transaction.atomic():
                 _take_turn()
-                known = repeats.find(drafts)
-                new = _distinct(draft for draft in drafts if draft.digest not in known)
-                writer.add(record, new)
-                labelled = repeats.update(
-                    record, [(each, known[each.digest]) for each in drafts if each.digest in known]
-                )
-                _update(record, added=F("added") + len(new), labelled=F("labelled") + labelled, **counts)
+                _update(record, **_write(record, drafts), **counts)
+                while_committing()
             return
         except (IntegrityError, OperationalError):
             # On PostgreSQL, someone may have submitted the same evidence or tag a moment ago.
             if attempt == ATTEMPTS:
                 raise
+
+
+def _write(record: Import, drafts: list[Draft]) -> dict[str, Any]:
+    known = repeats.find(drafts)
+    new = _distinct(draft for draft in drafts if draft.digest not in known)
+    writer.add(record, new)
+    labelled = repeats.update(
+        record, [(draft, known[draft.digest]) for draft in drafts if draft.digest in known]
+    )
+    return {"added": F("added") + len(new), "labelled": F("labelled") + labelled}
 
 
 def _take_turn() -> None:

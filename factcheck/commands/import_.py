@@ -1,3 +1,4 @@
+import gc
 import shutil
 import sys
 from collections.abc import Callable
@@ -62,6 +63,7 @@ def command(file: Path, mapping: dict[str, str], private: bool, licence: str, ba
                 from annotations.imports.services import import_now
                 from factcheck.claims.jobs.handlers import Cancelled
 
+                gc.freeze()  # Or every collection looks through all of Django again.
                 try:
                     record = import_now(table, private=private, licence=licence, progress=_progress())
                 except Cancelled:
