@@ -1,3 +1,4 @@
+import annotations.models.webhooks
 import django.db.models.deletion
 import django.utils.timezone
 from django.conf import settings
@@ -16,10 +17,42 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name='Placement',
+            fields=[
+                ('for_check', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='placement', serialize=False, to='claims.check')),
+                ('split', models.CharField(choices=[('train', 'Train'), ('validation', 'Validation'), ('test', 'Test'), ('excluded', 'Excluded')], max_length=10)),
+                ('keys', models.TextField()),
+                ('pictures', models.PositiveSmallIntegerField()),
+            ],
+        ),
+        migrations.CreateModel(
             name='Turn',
             fields=[
                 ('user', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='+', serialize=False, to=settings.AUTH_USER_MODEL)),
                 ('served', models.PositiveIntegerField(default=0)),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Webhook',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('url', models.URLField(max_length=2000)),
+                ('events', models.JSONField()),
+                ('secret', models.CharField(default=annotations.models.webhooks.new_secret, max_length=64)),
+                ('paused', models.BooleanField(default=False)),
+                ('failures', models.PositiveIntegerField(default=0)),
+                ('delivered_at', models.DateTimeField(null=True)),
+                ('created_at', models.DateTimeField(default=django.utils.timezone.now)),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Delivery',
+            fields=[
+                ('id', models.CharField(default=annotations.models.webhooks.new_message_id, max_length=36, primary_key=True, serialize=False)),
+                ('body', models.TextField()),
+                ('for_check', models.ForeignKey(null=True, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='claims.check')),
+                ('job', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, related_name='delivery', to='claims.job')),
+                ('webhook', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='deliveries', to='annotations.webhook')),
             ],
         ),
         migrations.CreateModel(
@@ -48,6 +81,27 @@ class Migration(migrations.Migration):
             options={
                 'indexes': [models.Index(models.F('created_at'), condition=models.Q(('author__isnull', False)), name='reviews_by_time')],
                 'constraints': [models.CheckConstraint(condition=models.Q(('label__in', ['', 'Support_Multimodal', 'Support_Text', 'Insufficient_Multimodal', 'Insufficient_Text', 'Refute'])), name='annotation_label_is_known'), models.CheckConstraint(condition=models.Q(('author__isnull', False), ('origin', 'import'), _connector='OR'), name='review_has_an_author')],
+            },
+        ),
+        migrations.CreateModel(
+            name='Export',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('name', models.CharField(blank=True, max_length=80)),
+                ('format', models.CharField(max_length=16)),
+                ('options', models.JSONField(default=dict)),
+                ('created_at', models.DateTimeField(default=django.utils.timezone.now)),
+                ('file', models.CharField(blank=True, max_length=200)),
+                ('size', models.BigIntegerField(null=True)),
+                ('sha256', models.CharField(blank=True, max_length=64)),
+                ('rows', models.PositiveIntegerField(null=True)),
+                ('withdrawn', models.CharField(blank=True, max_length=200)),
+                ('checks', models.ManyToManyField(related_name='exports', to='claims.check')),
+                ('created_by', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
+                ('job', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='claims.job')),
+            ],
+            options={
+                'constraints': [models.UniqueConstraint(models.F('name'), condition=models.Q(('name', ''), _negated=True), name='dataset_name_is_used_once')],
             },
         ),
         migrations.CreateModel(
