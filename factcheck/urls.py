@@ -6,5 +6,6 @@ urlpatterns = [
     path("", include("factcheck.accounts.urls")),
     path("", include("factcheck.claims.urls")),
     path("", include("annotations.urls")),
+    path("export/", include("annotations.exports.urls")),
     path("api/v1/", include("annotations.api.urls")),
 ]

@@ -98,3 +98,15 @@ class Invitation(models.Model):
 
     def __str__(self) -> str:
         return f"Link for {self.user or self.role}"
+
+
+class Receipt(models.Model):
+    """A request that came with an Idempotency-Key, and its reply once there is one."""
+
+    key = models.CharField(max_length=64, primary_key=True)  # A digest of the sender and their key.
+    request = models.CharField(max_length=64)
+    reply = models.TextField(blank=True)  # Encrypted. See `idempotency`.
+    created_at = models.DateTimeField(default=timezone.now, db_index=True)
+
+    def __str__(self) -> str:
+        return self.key
