@@ -20,6 +20,8 @@ class Case:
     evidence_image: bytes | None = None
     claim_ocr: str | None = None  # The text in the claim's image, where a person or a file gave it.
     evidence_ocr: str | None = None
+    claim_image_link: str = ""  # Where the image came from. Only the `logically` system reads these.
+    evidence_image_link: str = ""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -45,6 +45,10 @@ class ImageLink:
 RowImage = ImageFile | ImageLink
 
 
+def link_of(image: RowImage | None) -> str:
+    return image.url if isinstance(image, ImageLink) else ""
+
+
 @dataclass(slots=True, kw_only=True)
 class AnyRow:
     line: int  # Where the row starts, from 1.
@@ -93,6 +97,8 @@ class Row(AnyRow):
             evidence_image=self.evidence_image.read() if self.evidence_image else None,
             claim_ocr=self.claim_ocr,
             evidence_ocr=self.evidence_ocr,
+            claim_image_link=link_of(self.claim_image),
+            evidence_image_link=link_of(self.evidence_image),
         )
 
 
