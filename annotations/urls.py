@@ -1,6 +1,7 @@
-from django.urls import path
+from django.urls import include, path
 
 from annotations.dashboard.views import dashboard
+from annotations.imports import urls as imports
 from annotations.views import check, check_list, review
 
 urlpatterns = [
@@ -13,6 +14,7 @@ urlpatterns = [
     path("checks/<int:check_id>/image-text/", check.correct_image_text, name="correct-image-text"),
     path("checks/<int:check_id>/actions/", check.act, name="act-on-check"),
     path("checks/<int:check_id>/undo/<int:annotation_id>/", check.undo, name="undo"),
+    path("imports/", include(imports.pages)),
     path("review/", review.screen, name="review"),
     path("review/cards/", review.cards, name="review-cards"),
     path("review/remaining/", review.remaining, name="review-remaining"),

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.core.validators import URLValidator
 from rest_framework import serializers
 
 from annotations.filters import MAX_ID
@@ -23,6 +24,19 @@ class Text(serializers.CharField):
         super().__init__(required=False, allow_blank=True, allow_null=True, trim_whitespace=False, **options)
 
 
+class FileOrLink(serializers.FileField):
+    def __init__(self, **options: Any) -> None:
+        help_text = "A file in a multipart request, or an http(s) link for the worker to fetch."
+        super().__init__(required=False, allow_null=True, help_text=help_text, **options)
+
+    def to_internal_value(self, data: Any) -> Any:
+        if not isinstance(data, str):
+            return super().to_internal_value(data)
+        message = "Send the image as a file in a multipart request, or as an http or https link."
+        link = URLValidator(schemes=["http", "https"], message=message)
+        return serializers.CharField(allow_blank=True, validators=[link]).run_validation(data) or None
+
+
 class Input(serializers.Serializer):
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         """A null means the same as a field left out."""
@@ -39,15 +53,19 @@ class SubmissionInput(Input):
     id = Text(max_length=1000, source="external_id", help_text="Your own id. It comes back as `external_id`.")
     external_id = Text(max_length=1000)
     claim = Text()
-    claim_image = serializers.FileField(required=False, allow_null=True)
+    claim_image = FileOrLink()
     evidence = Text()
-    evidence_image = serializers.FileField(required=False, allow_null=True)
+    evidence_image = FileOrLink()
     document = Text(source="evidence", help_text="Factify's name for `evidence`.")
-    document_image = serializers.FileField(required=False, allow_null=True, source="evidence_image")
+    document_image = FileOrLink(source="evidence_image")
     source_url = serializers.URLField(required=False, allow_blank=True, max_length=2000)
     tags = serializers.ListField(child=serializers.CharField(), required=False, max_length=50)
     urgent = serializers.BooleanField(required=False)
     private = serializers.BooleanField(required=False)
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        links = {name for name in ("claim_image", "evidence_image") if isinstance(attrs.get(name), str)}
+        return {f"{name}_link" if name in links else name: v for name, v in super().validate(attrs).items()}
 
 
 class AnswerInput(Input):

@@ -76,6 +76,10 @@ class CheckSerializer(serializers.Serializer):
     source_url = serializers.CharField(source="check.claim.link", allow_blank=True)
     evidence = serializers.CharField(source="check.evidence.text", allow_blank=True, default="")
     evidence_image = ImageUrl(source="check.evidence.image_id")
+    claim_image_error = serializers.CharField(source="check.claim.image_error", allow_blank=True)
+    evidence_image_error = serializers.CharField(
+        source="check.evidence.image_error", allow_blank=True, default=""
+    )
     prediction = PredictionSerializer(allow_null=True)
     blind = serializers.SerializerMethodField(help_text="True while the prediction is withheld from you.")
     final_label = OptionalChoice(Label)

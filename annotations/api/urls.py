@@ -1,7 +1,8 @@
-from django.urls import path, re_path
+from django.urls import include, path, re_path
 
 from annotations.api import checks, review
 from annotations.dashboard.views import Dashboard
+from annotations.imports import urls as imports
 
 urlpatterns = [
     path("checks/", checks.Checks.as_view(), name="api-checks"),
@@ -16,6 +17,7 @@ urlpatterns = [
     ),
     path("checks/<int:check_id>/skip/", review.Skip.as_view(), name="api-skip"),
     path("dashboard/", Dashboard.as_view(), name="api-dashboard"),
+    path("imports/", include(imports.calls)),
     path("review/next/", review.Next.as_view(), name="api-next"),
     re_path(r"^images/(?P<sha256>[0-9a-f]{64})/$", checks.ImageFile.as_view(), name="api-image"),
 ]

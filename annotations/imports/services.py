@@ -11,12 +11,15 @@ from django.core.exceptions import ValidationError
 from django.core.files import File
 from django.core.files.storage import default_storage
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Count, QuerySet
+from django.shortcuts import get_object_or_404
 
 from annotations.imports.run import run_import
 from factcheck.accounts.models import Role, User
+from factcheck.claims import image_links
 from factcheck.claims.jobs import handlers
 from factcheck.claims.models import Import
+from factcheck.claims.services import act
 from factcheck.files.rows import FileError
 from factcheck.files.table import Table, check_upload_size, open_table
 from factcheck.files.text import storable
@@ -25,9 +28,28 @@ State = Import.State
 UPLOAD_KEPT_SECONDS = 7 * 24 * 3600
 
 
-def imports_visible_to(user: User) -> QuerySet[Import]:
+def require_importer(user: User) -> None:
     user.require(Role.EDITOR, "import files")
+
+
+def imports_visible_to(user: User) -> QuerySet[Import]:
+    require_importer(user)
     return Import.objects.select_related("created_by", "job").order_by("-pk")
+
+
+def find(user: User, import_id: int) -> Import:
+    return get_object_or_404(imports_visible_to(user), pk=import_id)
+
+
+def link_counts(record: Import) -> dict[str, int]:
+    """How many of its checks wait for a linked image, and how many have a dead link."""
+    return record.checks.aggregate(
+        waiting=Count("pk", filter=image_links.WAITING), dead=Count("pk", filter=image_links.DEAD)
+    )
+
+
+def refetch(user: User, record: Import) -> int:
+    return act(user, record.checks.filter(image_links.DEAD), "refetch")
 
 
 def import_now(table: Table, *, private: bool, licence: str, progress: Callable[[int, int], None]) -> Import:
@@ -43,10 +65,12 @@ def import_now(table: Table, *, private: bool, licence: str, progress: Callable[
     return record
 
 
-def receive(user: User, file: File) -> Import:
+def receive(user: User, file: File, **fields: object) -> Import:
     """Keep an uploaded file for preview, or raise ValidationError if it cannot be read at all."""
-    user.require(Role.EDITOR, "import files")
-    record = Import(created_by=user, state=State.DRAFT, uploaded_as=storable(file.name or "upload")[-255:])
+    require_importer(user)
+    record = Import(
+        created_by=user, state=State.DRAFT, uploaded_as=storable(file.name or "upload")[-255:], **fields
+    )
     try:
         with refusals("file"):
             check_upload_size(file.size)
@@ -65,7 +89,7 @@ def receive(user: User, file: File) -> Import:
 
 def start(user: User, record: Import, mapping: Mapping[str, str] | None = None) -> None:
     """Queue an uploaded file, or carry on with one that was cancelled or stopped."""
-    user.require(Role.EDITOR, "import files")
+    require_importer(user)
     if record.status in (State.RUNNING, State.DONE):
         return
     if mapping is not None:

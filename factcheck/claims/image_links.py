@@ -2,15 +2,15 @@
 
 from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from itertools import chain
 
 from django.db import transaction
 from django.db.models import Q, QuerySet
 
-from factcheck.accounts.models import Role, User
 from factcheck.claims import image_store
 from factcheck.claims.jobs import broker, leases
 from factcheck.claims.jobs.handlers import Run, TryLater, handler
-from factcheck.claims.models import Check, Claim, Event, Evidence, Image, Job, Priority, Queue, Status
+from factcheck.claims.models import Check, Claim, Evidence, Image, Job, Priority, Queue, Status
 from verifier.images import ImageError
 
 KIND = "fetch_images"
@@ -41,30 +41,24 @@ def fetch_later(check_ids: Sequence[int], priority: Priority = Priority.BACKGROU
         broker.announce(Queue.IO)
 
 
-def retry(user: User, checks: QuerySet[Check]) -> int:
-    """Try the links of these checks that have given no image, and return how many checks have any."""
-    user.require(Role.REVIEWER, "fetch images again")
+def retry(checks: QuerySet[Check], _: str) -> str:
+    """The action that tries again each link of these checks that has given no image."""
     ids = list(checks.filter(missing("claim__") | missing("evidence__")).values_list("pk", flat=True))
-    for start in range(0, len(ids), 1000):
-        chunk = ids[start : start + 1000]
-        with transaction.atomic():
-            for contents in _contents(chunk):
-                contents.update(image_error="")
-            Event.objects.bulk_create(
-                Event(for_check_id=pk, actor=user, description="tried the image link again") for pk in chunk
-            )
-            fetch_later(chunk, Priority.PERSON if len(ids) == 1 else Priority.BACKGROUND)
-    return len(ids)
+    for contents in _contents(ids):
+        contents.update(image_error="")
+    fetch_later(ids, Priority.PERSON if len(ids) == 1 else Priority.BACKGROUND)
+    return "tried its image links again"
 
 
 @handler(KIND, first_wait=5)
 def fetch_images(run: Run, checks: list[int]) -> None:
-    urls = {
-        url
-        for each in _contents(checks)
-        for url in each.filter(pending()).values_list("image_link", flat=True)
-    }
-    outcomes = dict(_fetch_all(urls, last_try=run.job.attempts >= ATTEMPTS))
+    links = (each.filter(pending()).values_list("image_link", flat=True) for each in _contents(checks))
+    urls = set(chain.from_iterable(links))
+    outcomes: dict[str, Image | str]
+    if run.job.attempts > ATTEMPTS:
+        outcomes = dict.fromkeys(urls, "The worker failed each time that it tried.")
+    else:
+        outcomes = dict(_fetch_all(urls, last_try=run.job.attempts == ATTEMPTS))
     priority = Priority.PERSON if run.job.priority == Priority.PERSON else Priority.BULK
     with transaction.atomic():
         stale = _record(checks, outcomes)
@@ -101,13 +95,13 @@ def _record(checks: list[int], outcomes: dict[str, Image | str]) -> list[int]:
     """Save what came, and return every check that gained a picture by it."""
     gained: list[int] = []
     for contents in _contents(checks):
-        for url, outcome in outcomes.items():
-            found = contents.model.objects.filter(
-                pk__in=list(contents.filter(missing(), image_link=url).values_list("pk", flat=True))
-            )
-            if isinstance(outcome, Image):
-                found.update(image=outcome, image_error="")
-                gained += found.values_list("checks", flat=True)
+        for pk, url in set(
+            contents.filter(missing(), image_link__in=outcomes).values_list("pk", "image_link")
+        ):
+            content = contents.model.objects.filter(pk=pk)
+            if isinstance(outcome := outcomes[url], Image):
+                content.update(image=outcome, image_error="")
+                gained += content.values_list("checks", flat=True)
             else:
-                found.update(image_error=outcome)
+                content.update(image_error=outcome)
     return gained

@@ -9,7 +9,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from factcheck.accounts.models import Role, User
-from factcheck.claims import search, tags
+from factcheck.claims import image_links, search, tags
 from factcheck.claims.jobs import broker, leases
 from factcheck.claims.models import Check, Claim, Event, Image, Priority, Queue, Status
 from factcheck.config import limits
@@ -111,6 +111,7 @@ ACTIONS = {
     "tag": Action(Role.REVIEWER, "tag checks", _tag),
     "untag": Action(Role.REVIEWER, "tag checks", _untag),
     "rerun": Action(Role.SUBMITTER, "re-run checks", _rerun),
+    "refetch": Action(Role.SUBMITTER, "fetch images again", image_links.retry),
     "urgent": Action(Role.REVIEWER, "change urgency", partial(_set, "marked it urgent", urgent=True)),
     "not_urgent": Action(
         Role.REVIEWER, "change urgency", partial(_set, "marked it not urgent", urgent=False)

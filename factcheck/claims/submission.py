@@ -8,7 +8,7 @@ from django.core.files import File
 from django.db import transaction
 
 from factcheck.accounts.models import User
-from factcheck.claims import image_store, search
+from factcheck.claims import image_links, image_store, search
 from factcheck.claims.jobs import broker
 from factcheck.claims.models import Check, Claim, Evidence, Image, Priority, Queue
 from factcheck.claims.signals import checks_submitted
@@ -25,6 +25,8 @@ class Submission:
     claim_image: Sequence[File] = ()
     evidence: str = ""
     evidence_image: File | None = None
+    claim_image_link: str = ""  # In place of a file. The worker fetches it.
+    evidence_image_link: str = ""
     source_url: str = ""
     tags: Sequence[str] = ()
     external_id: str = ""
@@ -39,7 +41,11 @@ def submit(user: User | None, submission: Submission, *, priority: Priority = Pr
         image_store.keep(image, _read(file))
     with transaction.atomic():
         evidence = store_evidence(
-            Evidence(text=submission.evidence, image=next((i for _, i in evidence_images), None))
+            Evidence(
+                text=submission.evidence,
+                image=next((i for _, i in evidence_images), None),
+                image_link=submission.evidence_image_link,
+            )
         )
         images = [image for _, image in claim_images]
         checks = [_create(user, submission, image, evidence, priority) for image in images or [None]]
@@ -68,6 +74,7 @@ def _create(
     claim = Claim.objects.create(
         text=submission.claim,
         image=image,
+        image_link=submission.claim_image_link,
         link=submission.source_url,
         submitter=user,
         private=submission.private,
@@ -82,13 +89,17 @@ def _create(
         priority=priority,
     )
     check.awaits_review = check.is_reviewable
+    if submission.claim_image_link or submission.evidence_image_link:
+        check.due_at = None
     check.save()
+    if check.due_at is None:
+        image_links.fetch_later([check.pk], priority)
     return check
 
 
 def _validate(submission: Submission) -> tuple[list[tuple[File, Image]], list[tuple[File, Image]]]:
     errors: dict[str, list[str]] = {}
-    if not submission.claim.strip() and not submission.claim_image:
+    if not submission.claim.strip() and not (submission.claim_image or submission.claim_image_link):
         errors["claim"] = ["Give the post's text, its image, or both."]
     for field, text in (("claim", submission.claim), ("evidence", submission.evidence)):
         if refusal := limits().refusal(f"{field}_characters", len(text), f"The {field}"):
