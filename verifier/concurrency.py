@@ -2,8 +2,8 @@
 
 import os
 import threading
-from collections import OrderedDict
-from collections.abc import Callable, Hashable, Iterable
+from collections import OrderedDict, deque
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any, Generic, TypeVar
 
@@ -26,11 +26,25 @@ class Pool:
     def _enter(self) -> None:
         self._inside.yes = True
 
-    def submit(self, task: Callable[..., T], *arguments: Any) -> Future[T]:
-        return self._executor.submit(task, *arguments)
+    def stream(self, task: Callable[[T], U], items: Iterable[T], ahead: int) -> Iterator[U]:
+        """Results in order, with at most `ahead` items in hand. Not for use inside a task."""
+        pending: deque[Future[U]] = deque()
+        try:
+            for item in items:
+                pending.append(self._executor.submit(task, item))
+                if len(pending) >= ahead:
+                    yield pending.popleft().result()
+            while pending:
+                yield pending.popleft().result()
+        finally:
+            for future in pending:
+                future.cancel()
+
+    def together(self, *tasks: Callable[[], Any]) -> list[Any]:
+        return self.map(lambda task: task(), tasks)
 
     def map(self, task: Callable[[T], U], items: Iterable[T]) -> list[U]:
-        jobs = [(item, self.submit(task, item)) for item in items]
+        jobs = [(item, self._executor.submit(task, item)) for item in items]
         inside = getattr(self._inside, "yes", False)
         try:
             # A pool thread that only waited could deadlock the pool, so it takes back what none has begun.

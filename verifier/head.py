@@ -42,6 +42,11 @@ class Linear:
         return np.exp(logits - np.logaddexp.reduce(logits, axis=1, keepdims=True))
 
 
+def compares_texts(features: Features) -> bool:
+    """False where the claim or the evidence had no words, so that the text parts have nothing to read."""
+    return "support_odds" in features
+
+
 def text_part(features: Features) -> str:
     """The two entailment models score differently, so each has its own part of the head."""
     return "multilingual_text" if features.get("multilingual") else "text"
@@ -109,10 +114,13 @@ class Head:
             return None
         return float(self.parts["caption"].probabilities([features])[0, 1])
 
-    def five_way(self, features: Features) -> dict[Label, float]:
+    def five_way(
+        self, features: Features, text: Mapping[TextRelation, float] | None = None
+    ) -> dict[Label, float]:
+        """`text` stands in for the text relation's probabilities where no texts were compared."""
         similar = self.similar(features) or 0.0
         chances = dict.fromkeys(Label, 0.0)
-        for relation, chance in self.text(features).items():
+        for relation, chance in (text or self.text(features)).items():
             chances[Label.compose(relation, ImageRelation.SIMILAR)] += chance * similar
             chances[Label.compose(relation, ImageRelation.DIFFERENT)] += chance * (1 - similar)
         return chances

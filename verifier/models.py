@@ -10,6 +10,8 @@ from verifier.concurrency import Memo, Pool, usable_cores
 from verifier.encoders import CaptionEncoder, EntailmentModel, ImageEncoder, RelevanceModel, SentenceEncoder
 from verifier.preprocessing import caption_format, picture_format
 from verifier.runtimes import Kind, Network, Runtime, cuda_is_available
+from verifier.signals.line_reader import LineReader
+from verifier.signals.ocr import TextReader
 from verifier.store import fetch, first_line
 from verifier.types import ModelsUnavailable, Progress
 
@@ -35,6 +37,8 @@ class Models:
     @cached_property
     def runtime(self) -> Runtime:
         if self.cuda:
+            if not cuda_is_available():
+                raise ModelsUnavailable("FACTCHECK_DEVICE is cuda, but torch finds no CUDA device.")
             from verifier.runtimes.cuda import CudaRuntime
 
             return CudaRuntime()
@@ -67,6 +71,16 @@ class Models:
 
     def caption_text(self) -> CaptionEncoder:
         return self._load(Job.CAPTION, "caption_text", CaptionEncoder)
+
+    def text_reader(self) -> TextReader:
+        def load() -> TextReader:
+            try:
+                lines = LineReader(self.cores, cuda=self.cuda)
+            except Exception as error:
+                raise ModelsUnavailable(f"Could not load RapidOCR's models: {first_line(error)}") from error
+            return TextReader(lines, self.pool, self.settings.ocr_languages)
+
+        return self._loaded.get("ocr", load)
 
     def _load(self, job: Job, kind: Kind, wrap: Callable[[Path, Network], T]) -> T:
         def load() -> T:

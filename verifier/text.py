@@ -24,22 +24,14 @@ BOUNDARY = regex.compile(
     (?<!\b(?:Mrs?|Ms|Dr|Prof|St|Sra?|Jr|Gov|Sen|Rep|Gen|Lt|Col|Sgt|Rev|Inc|Co|No|vs|al|Jan|Feb|Aug|Sept?
             |Oct|Nov|Dec|\p{Lu}))
     [.!?…]{1,5}["'”’»)\]]{0,3}(?=\s+[^\p{Ll}\s])
+    | (?<=\p{Ll}{2})[.!?]["”]?(?=\p{Lu}\p{Ll}*\ )  # Paragraphs that lost the break between them.
     | [।॥؟۔。！？]["'”’」]?
     | \n(?![^\S\n]{0,8}\p{Ll})
     """,
     regex.VERBOSE,
 )
 STOP_WORDS = frozenset(
-    """
-    a about after all also am an and any are as at be because been being both but by can could did do does
-    during each for from had has have he her here him his how i if in into is it its just me more most my of
-    on or other our out over own s said same says she should so some such t than that the their them then
-    there these they this those through to too up us very was we were what when where which while who whom
-    why will with would you your
-    al com como con da das de del dos e el em en es foi fue la las lo los na o os para por que se su um uma
-    un una y é des du est et le les une der die ist und
-    का की के को है हैं में से ने और पर यह था थे थी एक في من على أن إلى عن هذا هذه التي الذي в и на с что по это
-    """.split()
+    ["a", "about", "after", "all", "also", "am", "an", "and", "any", "are", "as", "at", "be", "because", "been", "being", "both", "but", "by", "can", "could", "did", "do", "does", "during", "each", "for", "from", "had", "has", "have", "he", "her", "here", "him", "his", "how", "i", "if", "in", "into", "is", "it", "its", "just", "me", "more", "most", "my", "of", "on", "or", "other", "our", "out", "over", "own", "s", "said", "same", "says", "she", "should", "so", "some", "such", "t", "than", "that", "the", "their", "them", "then", "there", "these", "they", "this", "those", "through", "to", "too", "up", "us", "very", "was", "we", "were", "what", "when", "where", "which", "while", "who", "whom", "why", "will", "with", "would", "you", "your", "al", "com", "como", "con", "da", "das", "de", "del", "dos", "e", "el", "em", "en", "es", "foi", "fue", "la", "las", "lo", "los", "na", "o", "os", "para", "por", "que", "se", "su", "um", "uma", "un", "una", "y", "é", "des", "du", "est", "et", "le", "les", "une", "der", "die", "ist", "und", "का", "की", "के", "को", "है", "हैं", "में", "से", "ने", "और", "पर", "यह", "था", "थे", "थी", "एक", "في", "من", "على", "أن", "إلى", "عن", "هذا", "هذه", "التي", "الذي", "в", "и", "на", "с", "что", "по", "это"]
 )
 
 
@@ -56,6 +48,11 @@ def clean(text: str) -> str:
     text = unicodedata.normalize("NFKC", DECORATION.sub(" ", html.unescape(text)))
     text = ADDRESSING.sub("", LINK.sub(" ", text))
     return " ".join(TAG.sub(lambda tag: WORD_JOIN.sub(" ", tag[1]), text).split())
+
+
+def as_prose(lines: str) -> str:
+    """Joins the lines of each block of text read from an image. Every character keeps its position."""
+    return regex.sub(r"(?<!\n)\n(?!\n)", " ", lines)
 
 
 def sentences(text: str) -> list[Span]:

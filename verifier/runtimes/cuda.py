@@ -72,7 +72,13 @@ class Batcher:
     def _forward(self, items: list[Inputs]) -> np.ndarray:
         tensors = {name: self._stack([item[name] for item in items]) for name in items[0]}
         with torch.inference_mode():
-            return self.module(**tensors).float().cpu().numpy()
+            outputs = self.module(**tensors).float().cpu().numpy()
+        if self.dtype != torch.float32 and not np.isfinite(outputs).all():
+            # Some checkpoints overflow in half precision.
+            self.dtype = torch.float32
+            self.module.float()
+            return self._forward(items)
+        return outputs
 
     def _stack(self, arrays: list[np.ndarray]) -> torch.Tensor:
         # Padding with zeros extends the attention mask with zeros too, which hides the padding.

@@ -26,13 +26,31 @@ class Line:
     text: str
     confidence: float
 
+    @property
+    def left(self) -> float:
+        return float(self.box[:, 0].min())
+
+    @property
+    def right(self) -> float:
+        return float(self.box[:, 0].max())
+
+    @property
+    def middle(self) -> float:
+        return float(self.box[:, 1].mean())
+
+    @property
+    def height(self) -> float:
+        return box_size(self.box)[1]
+
 
 def box_size(box: np.ndarray) -> tuple[float, float]:
     return float(np.linalg.norm(box[0] - box[1])), float(np.linalg.norm(box[0] - box[3]))
 
 
-def cut_out(pixels: np.ndarray, box: np.ndarray) -> np.ndarray:
-    return get_rotate_crop_image(pixels, box.astype(np.float32))
+def cut_out(pixels: np.ndarray, box: np.ndarray, margin: float = 0.0) -> np.ndarray:
+    """The box's content, set level. `margin` is a share of its height, added all round."""
+    outwards = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]) * margin * box_size(box)[1]
+    return get_rotate_crop_image(pixels, (box + outwards).astype(np.float32))
 
 
 class LineReader:
