@@ -144,6 +144,7 @@ LOGGING = {
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
         "django": {"handlers": [], "level": "ERROR"},
+        "django.security.DisallowedHost": {"level": "CRITICAL"},  # The 400 page says what to set.
         "factcheck": {"level": "INFO"},
         "waitress.queue": {"level": "ERROR"},
     },

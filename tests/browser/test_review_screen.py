@@ -20,6 +20,13 @@ def on_screen(page, check):
     return card
 
 
+def break_saving(page, check, handler):
+    # A route can miss the first requests of a page that was already open.
+    page.route(SAVING, handler)
+    page.goto("/review/")
+    on_screen(page, check)
+
+
 def press(page, keys):
     for key in keys.split():
         page.keyboard.press(key)
@@ -100,9 +107,8 @@ def test_a_double_click_labels_one_check(visit, reviewer):
 
 def test_a_failed_save_is_shown_and_retried(visit, reviewer):
     first, second = make_check(), make_check()
-    page = visit(reviewer, "/review/")
-    on_screen(page, first)
-    page.route(SAVING, lambda route: route.fulfill(status=503))
+    page = visit(reviewer, "/healthz")
+    break_saving(page, first, lambda route: route.fulfill(status=503))
 
     press(page, "5")
 
@@ -115,9 +121,8 @@ def test_a_failed_save_is_shown_and_retried(visit, reviewer):
 
 def test_an_unsaved_label_survives_closing_the_tab(visit, reviewer):
     check = make_check()
-    page = visit(reviewer, "/review/")
-    on_screen(page, check)
-    page.route(SAVING, lambda route: route.abort())
+    page = visit(reviewer, "/healthz")
+    break_saving(page, check, lambda route: route.abort())
     press(page, "5")
     expect(page.locator("#unsaved")).to_be_visible()
 
@@ -129,9 +134,8 @@ def test_an_unsaved_label_survives_closing_the_tab(visit, reviewer):
 
 def test_undo_works_on_a_label_whose_reply_was_lost(visit, reviewer):
     check = make_check()
-    page = visit(reviewer, "/review/")
-    on_screen(page, check)
-    page.route(SAVING, lambda route: (route.fetch(), route.abort()))
+    page = visit(reviewer, "/healthz")
+    break_saving(page, check, lambda route: (route.fetch(), route.abort()))
     press(page, "5")
     expect(page.locator("#unsaved")).to_be_visible()
 

@@ -46,7 +46,7 @@ def test_a_first_start_is_private_and_survives_having_no_models(desk):
     check = client.post(
         f"{desk.url}/api/v1/checks/", json={"claim": "A claim", "evidence": "A report"}
     ).json()
-    wait_for(lambda: "could not be downloaded" in desk.log)
+    wait_for(lambda: "Could not download" in desk.log)
     assert client.get(f"{desk.url}/api/v1/checks/{check['id']}/").json()["status"] == "queued"
 
     workers = workers_of(server)

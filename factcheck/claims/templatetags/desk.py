@@ -34,9 +34,9 @@ def points(gap: float) -> str:
 
 
 @register.filter
-def web_link(url: str) -> str:
+def web_link(url: str | None) -> str:
     """The address if it is safe to link to, which `javascript:` is not."""
-    return url if url.lower().startswith(("http://", "https://")) else ""
+    return url if url and url.lower().startswith(("http://", "https://")) else ""
 
 
 @register.simple_tag
