@@ -1,8 +1,9 @@
 from django.core.exceptions import ValidationError
 from django.http import FileResponse
 from django.urls import reverse
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
-from rest_framework.pagination import CursorPagination
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -11,6 +12,7 @@ from annotations.imports import services
 from annotations.imports.preview import preview_of
 from annotations.imports.views import bad_rows_response
 from factcheck.accounts.api_view import DeskView
+from factcheck.api_schema import PAGING, page_of
 from factcheck.claims.models import Import
 from factcheck.files.columns import FIELDS
 
@@ -77,18 +79,13 @@ class PreviewSerializer(serializers.Serializer):
     error = serializers.CharField(allow_blank=True)
 
 
-class Pages(CursorPagination):
-    ordering = "-pk"
-    page_size = 50
-
-
 class Imports(DeskView):
+    @extend_schema(parameters=PAGING, responses=page_of(ImportSerializer))
     def get(self, request: Request) -> Response:
         """Imports, newest first. `next` is the following page's URL."""
-        pages = Pages()
-        records = pages.paginate_queryset(services.imports_visible_to(self.user), request)
-        return Response({"next": pages.get_next_link(), "results": ImportSerializer(records, many=True).data})
+        return self.page(services.imports_visible_to(self.user), ImportSerializer)
 
+    @extend_schema(request={"multipart/form-data": UploadInput}, responses={201: ImportSerializer})
     def post(self, request: Request) -> Response:
         """Upload a file, which a worker then imports."""
         services.require_importer(self.user)  # Before the body is parsed.
@@ -106,14 +103,18 @@ class Imports(DeskView):
 
 
 class ImportDetail(DeskView):
+    @extend_schema(responses=ImportSerializer)
     def get(self, request: Request, import_id: int) -> Response:
+        """An import's progress and its first bad rows."""
         return Response(ImportSerializer(services.find(self.user, import_id)).data)
 
+    @extend_schema(request=TermsInput, responses=ImportSerializer)
     def patch(self, request: Request, import_id: int) -> Response:
         """Mark an import private, or state its licence."""
         services.describe(self.user, services.find(self.user, import_id), **TermsInput.read(request.data))
         return self.get(request, import_id)
 
+    @extend_schema(responses={204: None})
     def delete(self, request: Request, import_id: int) -> Response:
         """Discard an import that put nothing on the desk."""
         services.discard(self.user, services.find(self.user, import_id))
@@ -121,6 +122,7 @@ class ImportDetail(DeskView):
 
 
 class ImportPreview(DeskView):
+    @extend_schema(request=MappingInput, responses=PreviewSerializer)
     def post(self, request: Request, import_id: int) -> Response:
         """The columns, the mapping and the first rows. Nothing is changed."""
         record = services.find(self.user, import_id)
@@ -130,6 +132,7 @@ class ImportPreview(DeskView):
 
 
 class ImportStart(DeskView):
+    @extend_schema(request=MappingInput, responses=ImportSerializer)
     def post(self, request: Request, import_id: int) -> Response:
         """Start a draft, or carry on with an import that was cancelled or failed."""
         record = services.find(self.user, import_id)
@@ -138,6 +141,7 @@ class ImportStart(DeskView):
 
 
 class ImportCancel(DeskView):
+    @extend_schema(request=None, responses=ImportSerializer)
     def post(self, request: Request, import_id: int) -> Response:
         """Stop an import. The rows that are in stay in."""
         record = services.find(self.user, import_id)
@@ -146,12 +150,14 @@ class ImportCancel(DeskView):
 
 
 class ImportRefetch(DeskView):
+    @extend_schema(request=None, responses=OpenApiTypes.OBJECT)
     def post(self, request: Request, import_id: int) -> Response:
         """Try the import's dead image links again."""
         return Response({"changed": services.refetch(self.user, services.find(self.user, import_id))})
 
 
 class ImportBadRows(DeskView):
+    @extend_schema(responses={(200, "text/csv"): OpenApiTypes.BINARY})
     def get(self, request: Request, import_id: int) -> FileResponse:
         """The rows that failed, as a CSV file that can be fixed and sent again."""
         return bad_rows_response(services.find(self.user, import_id))

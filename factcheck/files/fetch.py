@@ -2,9 +2,11 @@
 
 import threading
 import time
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future
+from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 import requests
 import urllib3
@@ -16,6 +18,8 @@ from verifier.images import ImageError
 
 MAX_REDIRECTS = 8
 USER_AGENT = "Mozilla/5.0 (compatible; FactcheckDesk)"
+
+Outcome = TypeVar("Outcome")
 
 
 class FetchError(Exception):
@@ -54,11 +58,29 @@ def guarded_session() -> requests.Session:
 def fetch(url: str, *, limit: str = "fetch_mb") -> Fetched:
     """Get the body, which may be as large as the field of `Limits` that `limit` names."""
     deadline = time.monotonic() + limits().fetch_seconds
-    outcome: Future[Fetched] = Future()
+    return _in_time(lambda: _fetch(url, limit, deadline))
+
+
+def post(url: str, body: bytes, headers: dict[str, str]) -> None:
+    """Send the body, or raise FetchError. No redirect is followed, and the reply is not read."""
+
+    def send() -> None:
+        # Closing the reply at once keeps Requests from reading the body of a redirect.
+        hooks = {"response": lambda response, **_: response.close()}
+        with _explained(), guarded_session() as session:
+            reply = session.post(url, body, headers=headers, stream=True, allow_redirects=False, hooks=hooks)
+        if (status := reply.status_code) >= 300:
+            raise FetchError(f"The site answered with status {status}.", temporary=status != 410)
+
+    _in_time(send)
+
+
+def _in_time(request: Callable[[], Outcome]) -> Outcome:
+    outcome: Future[Outcome] = Future()
 
     def run() -> None:
         try:
-            outcome.set_result(_fetch(url, limit, deadline))
+            outcome.set_result(request())
         except Exception as error:
             outcome.set_exception(error)
 
@@ -85,18 +107,24 @@ def _fetch(url: str, limit: str, deadline: float) -> Fetched:
         if time.monotonic() > deadline:
             raise _too_slow()
 
-    try:
-        with (
-            guarded_session() as session,
-            session.get(url, stream=True, hooks={"response": on_response}) as response,
-        ):
-            if (status := response.status_code) != 200:
-                raise FetchError(
-                    f"The site answered with status {status}.", temporary=status == 429 or status >= 500
-                )
-            return Fetched(
-                response.url, response.headers.get("Content-Type", ""), _body(response, limit, deadline)
+    with (
+        _explained(),
+        guarded_session() as session,
+        session.get(url, stream=True, hooks={"response": on_response}) as response,
+    ):
+        if (status := response.status_code) != 200:
+            raise FetchError(
+                f"The site answered with status {status}.", temporary=status == 429 or status >= 500
             )
+        return Fetched(
+            response.url, response.headers.get("Content-Type", ""), _body(response, limit, deadline)
+        )
+
+
+@contextmanager
+def _explained() -> Iterator[None]:
+    try:
+        yield
     except InvalidIPAddress:
         raise FetchError("The link leads to a private address, and only public ones are fetched.") from None
     except requests.TooManyRedirects:
