@@ -2,16 +2,18 @@
 
 from collections.abc import Collection, Iterator, Mapping
 from datetime import datetime, timedelta
+from functools import lru_cache
 from typing import Any
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import Exists, F, OuterRef, Q, QuerySet
+from django.db.models import F, Q, QuerySet
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
 from annotations import filters, visibility
 from annotations.models import Exposure, Skip, Turn
+from annotations.subqueries import named_in
 from factcheck.accounts.models import Role, User
 from factcheck.claims.models import Check, ReviewState
 from factcheck.claims.models.checks import IN_QUEUE
@@ -25,7 +27,7 @@ def waiting_for(user: User, chosen: Mapping[str, Any]) -> QuerySet[Check]:
         IN_QUEUE,
         filters.condition(user, chosen, browsing=True),
         Q(review_state=ReviewState.OPEN) | unswayed,
-        ~Exists(Skip.objects.filter(for_check=OuterRef("pk"), user=user)),
+        ~_skipped(user),
     )
     if "assignee" not in chosen:
         checks = checks.filter(Q(assignee=None) | Q(assignee=user) | Q(review_state=ReviewState.SECOND))
@@ -110,9 +112,15 @@ def _in_order(user: User, free: QuerySet[Check, int], served: int) -> Iterator[Q
     blind = Q(review_rank__isnull=False, blind_draw__lt=share)
     if int((served + 1) * share) > int(served * share):
         yield free.filter(blind).exclude(visibility.prediction_visible(user)).order_by("blind_draw")
-    yield free.filter(review_rank__isnull=False, blind_draw__gte=share).order_by("review_rank", "pk")
+    # Negated, or SQLite would take the index of draws and sort nine tenths of the queue.
+    yield free.filter(~Q(blind_draw__lt=share), review_rank__isnull=False).order_by("review_rank", "pk")
     yield free.filter(blind).order_by("blind_draw")
     yield free.filter(review_rank=None).order_by("pk")
+
+
+@lru_cache(maxsize=1024)
+def _skipped(user: User) -> Q:
+    return named_in(Skip.objects.filter(user=user))
 
 
 def _unheld() -> Q:

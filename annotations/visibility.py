@@ -2,24 +2,27 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 
 from django.conf import settings
-from django.db.models import BooleanField, Exists, ExpressionWrapper, OuterRef, Q, QuerySet
+from django.db.models import BooleanField, ExpressionWrapper, Q, QuerySet
 from django.utils import timezone
 
 from annotations.models import Annotation, Exposure
+from annotations.subqueries import named_in
 from factcheck.accounts.models import User
 from factcheck.claims.models import Check, Prediction, ReviewState
 
 
+@lru_cache(maxsize=1024)
 def answered_by(user: User) -> Q:
     """Checks to which this person's answer stands."""
-    answers = Annotation.objects.standing().filter(for_check=OuterRef("pk"), author=user, is_answer=True)
-    return Q(Exists(answers))
+    return named_in(Annotation.objects.standing().filter(author=user, is_answer=True))
 
 
+@lru_cache(maxsize=1024)
 def exposed_to(user: User, kind: Exposure.Kind) -> Q:
-    return Q(Exists(Exposure.objects.filter(for_check=OuterRef("pk"), user=user, kind=kind)))
+    return named_in(Exposure.objects.filter(user=user, kind=kind))
 
 
 def prediction_visible(user: User) -> Q:
@@ -57,6 +60,10 @@ class Seen:
     sees_answers: bool
 
     @property
+    def blind(self) -> bool:
+        return not self.sees_prediction
+
+    @property
     def prediction(self) -> Prediction | None:
         return self.check.prediction if self.sees_prediction else None
 
@@ -79,6 +86,12 @@ class Seen:
     @property
     def final_image_relation(self) -> str:
         return self.check.final_image_relation if self.sees_answers else ""
+
+
+def to_anyone(check: Check) -> Seen:
+    """What is hidden from nobody, and so may go where the desk cannot tell who reads it."""
+    blind = check.awaits_review and check.in_blind_sample
+    return Seen(check, not blind, check.review_state != ReviewState.SECOND)
 
 
 def judge(user: User, checks: Iterable[Check], *, browsing: bool = False) -> list[Seen]:

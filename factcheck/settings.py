@@ -26,6 +26,8 @@ SECOND_OPINION_SHARE = config.number("FACTCHECK_SECOND_OPINION_SHARE", 0.1, at_m
 REVIEW_LEASE_SECONDS = config.number("FACTCHECK_REVIEW_LEASE_SECONDS", 600)
 JOB_LEASE_SECONDS = config.number("FACTCHECK_JOB_LEASE_SECONDS", 20)
 JOB_STALL_SECONDS = config.number("FACTCHECK_JOB_STALL_SECONDS", 600)
+FEED_MINUTES = max(1, config.number("FACTCHECK_FEED_MINUTES", 60, at_most=100_000))
+PUBLISHER = env.str("FACTCHECK_PUBLISHER", "") or "Factcheck Desk"
 BROKER_URL = env.str("CELERY_BROKER_URL", "") or "memory://localhost/"
 
 DEBUG = False
@@ -47,14 +49,17 @@ INSTALLED_APPS = [
     "django.contrib.messages",
     "django.contrib.sessions",
     "django.contrib.staticfiles",
+    "drf_spectacular_sidecar",
     "factcheck.accounts",
     "factcheck.claims",
     "annotations",
+    "factcheck.library",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "factcheck.middleware.guard_responses",
+    "factcheck.api_errors.one_shape",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -79,6 +84,7 @@ TEMPLATES = [
                 "django.contrib.humanize.templatetags.humanize",
                 "django.templatetags.static",
                 "factcheck.claims.templatetags.desk",
+                "annotations.templatetags.review",
             ],
         },
     }
@@ -131,6 +137,16 @@ REST_FRAMEWORK = {
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "EXCEPTION_HANDLER": "factcheck.api_errors.handle",
     "URL_FORMAT_OVERRIDE": None,
+    "DEFAULT_SCHEMA_CLASS": "factcheck.api_schema.AutoSchema",
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Factcheck Desk",
+    "VERSION": "1",
+    "SCHEMA_PATH_PREFIX": "/api/v1",
+    "AUTHENTICATION_WHITELIST": ["factcheck.accounts.authentication.TokenAuthentication"],
+    "COMPONENT_SPLIT_REQUEST": True,  # Without it, a file field is described as a URL.
+    "ENUM_GENERATE_CHOICE_DESCRIPTION": False,
+    "POSTPROCESSING_HOOKS": [],  # Choices stay in their fields, and need no names of their own.
 }
 
 TIME_ZONE = env.str("FACTCHECK_TIME_ZONE", "UTC")

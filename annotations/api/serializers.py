@@ -5,10 +5,12 @@ from typing import Any
 from django.urls import reverse
 from rest_framework import serializers
 
+from annotations.api.reply import Reply
 from annotations.models import Origin
-from annotations.visibility import Seen
 from factcheck.claims.models import ReviewState, Status
 from verifier.labels import CaptionLabel, ImageRelation, Label, TextRelation
+
+ANY_IMAGE = "0" * 64
 
 
 class OptionalChoice(serializers.ChoiceField):
@@ -26,24 +28,29 @@ class ImageUrl(serializers.URLField):
         super().__init__(allow_null=True, default=None, **options)
 
     def to_representation(self, value: str) -> str:
-        return self.context["request"].build_absolute_uri(reverse("api-image", args=[value]))
+        return self.represent(value, self.context)
+
+    def represent(self, value: str, context: Any) -> str:
+        if "image_url" not in context:
+            context["image_url"] = context["request"].build_absolute_uri(
+                reverse("api-image", args=[ANY_IMAGE])
+            )
+        return context["image_url"].replace(ANY_IMAGE, value)
 
 
-class PredictionSerializer(serializers.Serializer):
+class PredictionSerializer(Reply):
     id = serializers.IntegerField()
     label = OptionalChoice(Label)  # type: ignore[assignment]
     confidence = serializers.FloatField(allow_null=True)
-    unsure = serializers.BooleanField(source="signals.unsure", default=False)
+    unsure = serializers.BooleanField(source="said.unsure", default=False)
     probabilities = serializers.DictField(child=serializers.FloatField())
-    text_relation = OptionalChoice(TextRelation, source="signals.text_relation", default=None)
-    image_relation = OptionalChoice(ImageRelation, source="signals.image_relation", default=None)
-    pictures = OptionalChoice(
-        ["same_photo", "same_scene", "unrelated"], source="signals.pictures", default=None
-    )
-    out_of_context = serializers.FloatField(source="signals.out_of_context", allow_null=True, default=None)
+    text_relation = OptionalChoice(TextRelation, source="said.text_relation", default=None)
+    image_relation = OptionalChoice(ImageRelation, source="said.image_relation", default=None)
+    pictures = OptionalChoice(["same_photo", "same_scene", "unrelated"], source="said.pictures", default=None)
+    out_of_context = serializers.FloatField(source="said.out_of_context", allow_null=True, default=None)
     passage = serializers.CharField(allow_blank=True)
     findings = serializers.JSONField()
-    notes = serializers.JSONField(source="signals.notes", default=list)
+    notes = serializers.JSONField(source="said.notes", default=list)
     features = serializers.JSONField()
     model_version = serializers.CharField()
     created_at = serializers.DateTimeField()
@@ -65,7 +72,7 @@ class AnnotationSerializer(serializers.Serializer):
     created_at = serializers.DateTimeField()
 
 
-class CheckSerializer(serializers.Serializer):
+class CheckSerializer(Reply):
     id = serializers.IntegerField(source="check.pk")
     external_id = serializers.CharField(source="check.external_id", allow_blank=True)
     status = serializers.ChoiceField(Status.values, source="check.status")
@@ -81,7 +88,7 @@ class CheckSerializer(serializers.Serializer):
         source="check.evidence.image_error", allow_blank=True, default=""
     )
     prediction = PredictionSerializer(allow_null=True)
-    blind = serializers.SerializerMethodField(help_text="True while the prediction is withheld from you.")
+    blind = serializers.BooleanField(help_text="True while the prediction is withheld from you.")
     final_label = OptionalChoice(Label)
     final_caption = OptionalChoice(CaptionLabel)
     review = serializers.ChoiceField(ReviewState.values, source="check.review_state")
@@ -92,9 +99,6 @@ class CheckSerializer(serializers.Serializer):
     private = serializers.BooleanField(source="check.claim.private")
     import_id = serializers.IntegerField(source="check.imported_from_id", allow_null=True)
     created_at = serializers.DateTimeField(source="check.created_at")
-
-    def get_blind(self, seen: Seen) -> bool:
-        return not seen.sees_prediction
 
 
 class EventSerializer(serializers.Serializer):

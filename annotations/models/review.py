@@ -17,7 +17,8 @@ class Origin(models.TextChoices):
 class AnnotationQuerySet(models.QuerySet["Annotation"]):
     def standing(self) -> "AnnotationQuerySet":
         """Those that were not undone."""
-        return self.filter(retraction=None, retracts=None)
+        # Not `retracts=None`, for which SQLite would walk that column's index through every annotation.
+        return self.filter(retraction=None).exclude(origin=Origin.RETRACTION)
 
 
 class Annotation(models.Model):

@@ -14,7 +14,7 @@ from django.views.decorators.http import require_POST, require_safe
 from annotations import filters, listing
 from factcheck.accounts.http import UserRequest
 from factcheck.accounts.models import Role, User
-from factcheck.claims import services, wording
+from factcheck.claims import services, tags, wording
 from factcheck.claims.models import Check, Import, ReviewState, Status, Tag
 from factcheck.responses import refusals_as_messages
 
@@ -45,10 +45,10 @@ def index(request: UserRequest) -> HttpResponse:
     context["disputes"] = Check.objects.filter(review_state=ReviewState.DISPUTED, archived=False).count
     try:
         checks = listing.matching(request.user, request.GET, browsing=True)
-        rows = checks.select_related("claim__image", "assignee").annotate(excerpt=Left("evidence__text", 160))
-        context["page"] = listing.page(
-            request.user, rows.prefetch_related("claim__tags"), request.GET, browsing=True
-        )
+        checks = checks.select_related("claim__image", "assignee")
+        checks = checks.annotate(excerpt=Left("evidence__text", 160))
+        context["page"] = page = listing.page(request.user, checks, request.GET, browsing=True)
+        tags.load_names([seen.check.claim for seen in page.checks])
         context["chosen"] = filters.parse(request.GET)
     except ValidationError as error:
         context["problems"] = error.message_dict

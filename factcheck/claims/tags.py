@@ -1,8 +1,9 @@
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 
 from django.core.exceptions import ValidationError
 
-from factcheck.claims.models import Tag
+from factcheck.claims.models import Claim, Tag
 
 MAX_LENGTH = 60
 
@@ -19,3 +20,13 @@ def tags_named(names: Iterable[str]) -> list[Tag]:
         raise ValidationError({"tags": f"A tag can have at most {MAX_LENGTH} characters."})
     Tag.objects.bulk_create([Tag(name=name) for name in wanted], ignore_conflicts=True)
     return list(Tag.objects.filter(name__in=wanted))
+
+
+def load_names(claims: Sequence[Claim]) -> None:
+    """Fill in `tag_names` for all of these with one query."""
+    names = defaultdict(list)
+    links = Claim.tags.through.objects.filter(claim__in=[claim.pk for claim in claims])
+    for claim_id, name in links.values_list("claim", "tag__name"):
+        names[claim_id].append(name)
+    for claim in claims:
+        claim.tag_names = sorted(names[claim.pk])

@@ -13,8 +13,9 @@ from factcheck.claims.jobs import leases
 from factcheck.claims.jobs.heartbeat import Heartbeat
 from factcheck.claims.models import Check, Claim, Evidence, Prediction, Worker
 from factcheck.claims.models.content import Content
-from factcheck.claims.signals import checks_predicted
+from factcheck.claims.signals import checks_predicted, verifier_ran
 from factcheck.config import ConfigError
+from verifier.matching.ratings import heed_rating
 from verifier.types import Case, Failure, ModelsUnavailable, Result
 
 if TYPE_CHECKING:
@@ -65,6 +66,7 @@ class PredictionRunner:
         checks = list(lease.held().select_related("claim", "evidence"))
         try:
             answers = self.verifier.check([case_of(check) for check in checks])
+            answers = [_rated(self.verifier, *pair) for pair in zip(checks, answers, strict=True)]
         except ModelsUnavailable as error:
             self._blocked(error)
             if len(checks) > 1:
@@ -75,6 +77,7 @@ class PredictionRunner:
                 leases.give_back(lease.held(), wait=DOWNLOAD_RETRY_SECONDS)
         else:
             record(lease, dict(zip(checks, answers, strict=True)))
+            verifier_ran.send(Check, verifier=self.verifier, checks=checks)
             self.heartbeat.report(Worker.State.READY)
 
     def _loading(self, message: str, progress: float | None) -> None:
@@ -101,6 +104,12 @@ def case_of(check: Check) -> Case:
         evidence_image=_picture(evidence),
         evidence_ocr=evidence.ocr if evidence and evidence.ocr else None,
     )
+
+
+def _rated(verifier: "Verifier", check: Check, answer: Result | Failure) -> Result | Failure:
+    if not check.evidence:
+        return answer
+    return heed_rating(verifier, answer, check.claim.text, check.evidence.text, check.evidence.rating)
 
 
 def _picture(content: Content | None) -> bytes | None:
@@ -141,7 +150,8 @@ def _save_prediction(check: Check, result: Result) -> None:
 
 def _save_image_text(check: Check, result: Result) -> None:
     claim, evidence = check.claim, check.evidence
-    Claim.objects.filter(pk=claim.pk).update(language=result.language)
+    if claim.language != result.language:
+        Claim.objects.filter(pk=claim.pk).update(language=result.language)
     if not claim.ocr_given and claim.ocr != result.claim_ocr:
         with search.reindexing(claim.checks.all()):
             Claim.objects.filter(pk=claim.pk, ocr_given=False).update(ocr=result.claim_ocr)

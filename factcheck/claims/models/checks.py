@@ -1,4 +1,6 @@
 import random
+from functools import cached_property
+from types import SimpleNamespace
 from typing import Any
 
 from django.conf import settings
@@ -33,6 +35,8 @@ class Check(Leasable):
     class Pairing(models.TextChoices):
         SUBMITTED = "submitted"
         IMPORTED = "imported"
+        FOUND = "found"  # By the desk's search.
+        CHOSEN = "chosen"  # By a person, for a claim that was already here.
 
     claim = models.ForeignKey(Claim, models.PROTECT, related_name="checks")
     evidence = models.ForeignKey(Evidence, models.PROTECT, null=True, related_name="checks")
@@ -131,6 +135,11 @@ class Prediction(models.Model):
 
     def __str__(self) -> str:
         return f"{self.model_version}: {self.label or 'no label'}"
+
+    @cached_property
+    def said(self) -> SimpleNamespace:
+        """The signals, as attributes."""
+        return SimpleNamespace(**self.signals)
 
     @property
     def findings(self) -> list[dict[str, Any]]:

@@ -1,4 +1,5 @@
 import hashlib
+from functools import cached_property
 
 from django.conf import settings
 from django.db import models
@@ -59,7 +60,7 @@ class Claim(Content):
     def __str__(self) -> str:
         return f"Claim {self.pk}"
 
-    @property
+    @cached_property
     def tag_names(self) -> list[str]:
         return sorted(tag.name for tag in self.tags.all())
 

@@ -1,6 +1,8 @@
 """Tags and filters that every template has."""
 
 from collections.abc import Iterable, Mapping
+from datetime import datetime
+from functools import cache
 from typing import Any
 
 from django import template
@@ -9,9 +11,10 @@ from django.urls import reverse
 from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString
 
+from factcheck.accounts.models import User
 from factcheck.claims import wording
 from factcheck.claims.jobs.heartbeat import live_workers
-from factcheck.claims.models import Queue, Worker
+from factcheck.claims.models import Image, Queue, Worker
 
 register = template.Library()
 register.filter(wording.caption_fit)
@@ -40,6 +43,7 @@ def web_link(url: str | None) -> str:
 
 
 @register.simple_tag
+@cache
 def icon(name: str) -> SafeString:
     return format_html(
         '<svg class="icon" aria-hidden="true"><use href="{}#{}"/></svg>', static("icons.svg"), name
@@ -47,6 +51,7 @@ def icon(name: str) -> SafeString:
 
 
 @register.simple_tag
+@cache
 def badge(value: str) -> SafeString:
     """A label's plain words, with an icon so that colour is never the only sign."""
     found = wording.WORDS[value]
@@ -89,3 +94,17 @@ def nav_link(context: template.RequestContext, name: str, text: str) -> SafeStri
     return format_html(
         '<a href="{}"{}>{}</a>', url, SafeString(' aria-current="page"' if current else ""), text
     )
+
+
+@register.simple_tag
+def thumb(user: User, image: Image | None) -> SafeString:
+    if not image:
+        return format_html('<span class="thumb">{}</span>', icon("text"))
+    blurred = " blurred" if user.blur_images or image.graphic else ""
+    url = reverse("image", args=[image.pk, "thumb"])
+    return format_html('<span class="thumb{}"><img src="{}" alt="" loading="lazy"></span>', blurred, url)
+
+
+@register.filter(expects_localtime=True)
+def moment(time: datetime) -> str:
+    return f"{time.day} {time:%b, %H:%M}"
