@@ -92,7 +92,7 @@ class Migration(migrations.Migration):
                 ('attempts', models.PositiveSmallIntegerField(default=0)),
                 ('lease_token', models.CharField(blank=True, max_length=32)),
                 ('error', models.TextField(blank=True)),
-                ('pairing', models.CharField(choices=[('submitted', 'Submitted'), ('imported', 'Imported')], default='submitted', max_length=12)),
+                ('pairing', models.CharField(choices=[('submitted', 'Submitted'), ('imported', 'Imported'), ('found', 'Found'), ('chosen', 'Chosen')], default='submitted', max_length=12)),
                 ('external_id', models.TextField(blank=True)),
                 ('row_digest', models.CharField(max_length=64, null=True, unique=True)),
                 ('created_at', models.DateTimeField(default=django.utils.timezone.now)),
