@@ -45,6 +45,7 @@ class Limits:
     import_mb: float = 2_000
     import_rows: float = 1_000_000
     unpacked_mb: float = 8_000
+    document_mb: float = 200
     fetch_mb: float = 10
     fetch_seconds: float = 20
 

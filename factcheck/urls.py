@@ -1,11 +1,14 @@
 from django.urls import include, path
-from django.views.generic import RedirectView
+
+from annotations.api import reference
 
 urlpatterns = [
-    path("", RedirectView.as_view(pattern_name="upload"), name="home"),
+    path("", include("factcheck.library.urls")),
     path("", include("factcheck.accounts.urls")),
     path("", include("factcheck.claims.urls")),
     path("", include("annotations.urls")),
     path("export/", include("annotations.exports.urls")),
+    path("webhooks/", include("annotations.webhooks.urls")),
+    path("reference/", reference.page, name="api-reference"),
     path("api/v1/", include("annotations.api.urls")),
 ]

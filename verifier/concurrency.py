@@ -63,6 +63,10 @@ class Memo(Generic[T]):
         self._lock = threading.Lock()
         self._entries: OrderedDict[Hashable, tuple[threading.Lock, list[T]]] = OrderedDict()
 
+    def known(self, key: Hashable) -> T | None:
+        with self._lock:
+            return next(iter(self._entries[key][1]), None) if key in self._entries else None
+
     def get(self, key: Hashable, compute: Callable[[], T]) -> T:
         with self._lock:
             lock, answer = self._entries.setdefault(key, (threading.Lock(), []))

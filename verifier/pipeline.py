@@ -87,6 +87,10 @@ class Verifier:
     def picture_vector(self, picture: Picture) -> np.ndarray:
         return self._vectors.get(("picture", picture.key), lambda: self.models.picture()(picture.image))
 
+    def known_picture_vector(self, key: bytes) -> np.ndarray | None:
+        """What `picture_vector` remembers for the picture with this key, if anything."""
+        return self._vectors.known(("picture", key))
+
     def _check_safely(self, case: Case | Failure) -> Result | Failure:
         if isinstance(case, Failure):
             return case

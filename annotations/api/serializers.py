@@ -75,6 +75,8 @@ class AnnotationSerializer(serializers.Serializer):
 class CheckSerializer(Reply):
     id = serializers.IntegerField(source="check.pk")
     external_id = serializers.CharField(source="check.external_id", allow_blank=True)
+    claim_id = serializers.IntegerField(source="check.claim_id")
+    pairing = serializers.CharField(source="check.pairing", help_text="submitted, imported, found or chosen")
     status = serializers.ChoiceField(Status.values, source="check.status")
     error = serializers.CharField(source="check.error", allow_blank=True)
     claim = serializers.CharField(source="check.claim.text", allow_blank=True)

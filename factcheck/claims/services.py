@@ -12,6 +12,7 @@ from factcheck.accounts.models import Role, User
 from factcheck.claims import image_links, search, tags
 from factcheck.claims.jobs import broker, leases
 from factcheck.claims.models import Check, Claim, Event, Image, Priority, Queue, Status
+from factcheck.claims.signals import checks_requeued
 from factcheck.config import limits
 
 # Few enough that reviewers' labels get their turn at SQLite's one lock during a large change.
@@ -46,6 +47,7 @@ def act(user: User, checks: QuerySet[Check], name: str, value: str = "") -> int:
 def requeue(checks: QuerySet[Check], priority: Priority) -> None:
     """Predict these again. One that waits for a linked image goes on waiting."""
     checks.exclude(status=Status.QUEUED, due_at=None).update(**leases.afresh(priority))
+    checks_requeued.send(Check, checks=checks)
     broker.announce(Queue.MODELS)
 
 

@@ -4,4 +4,6 @@ from django.dispatch import Signal
 
 checks_submitted = Signal()  # checks: list[Check]. Imports do not send it.
 checks_predicted = Signal()  # checks: list[Check], each with its new `prediction`.
+checks_requeued = Signal()  # checks: QuerySet[Check]
+verifier_ran = Signal()  # verifier: Verifier, checks: list[Check]. In the worker, after the batch is saved.
 final_label_changed = Signal()  # check: Check

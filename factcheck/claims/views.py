@@ -46,6 +46,8 @@ def upload(request: UserRequest) -> HttpResponse:
 
 
 def _show_new(request: UserRequest, checks: list[Check]) -> HttpResponse:
+    if len(checks) == 1 and not checks[0].evidence_id:
+        return go_to(request, reverse("claim", args=[checks[0].claim_id]))
     if len(checks) == 1:
         return go_to(request, checks[0].get_absolute_url())
     messages.success(request, f"Made {len(checks)} checks, one for each image.")

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from factcheck.commands._library import import_library
 from factcheck.commands._shared import desk, stop_on_signals
 
 if TYPE_CHECKING:
@@ -32,6 +33,9 @@ def _mapping(context: click.Context, parameter: click.Parameter, pairs: tuple[st
     metavar="FIELD=COLUMN",
     help="Read a field from this column. With no column, leave the field out. Can be repeated.",
 )
+@click.option(
+    "--library", is_flag=True, help="Add evidence and published fact-checks to the library instead."
+)
 @click.option("--private", is_flag=True, help="Keep these checks out of datasets.")
 @click.option("--licence", "--license", default="", help="The rows' licence, for dataset cards.")
 @click.option(
@@ -39,12 +43,15 @@ def _mapping(context: click.Context, parameter: click.Parameter, pairs: tuple[st
     type=click.Path(dir_okay=False, path_type=Path),
     help="Where to write the rows that fail. By default, beside FILE.",
 )
-def command(file: Path, mapping: dict[str, str], private: bool, licence: str, bad_rows: Path | None) -> None:
+def command(
+    file: Path, mapping: dict[str, str], library: bool, private: bool, licence: str, bad_rows: Path | None
+) -> None:
     """Add the rows of a file or folder to the desk, as checks.
 
     FILE can be CSV, TSV, xlsx, JSON, JSON Lines, Parquet, Label Studio JSON, a WhatsApp chat, a ZIP
     of a table with its images, or images alone. Rows that are on the desk already are passed over,
-    so an interrupted import can be run again.
+    so an interrupted import can be run again. The library also takes ClaimReview JSON-LD, PDF, HTML,
+    text and saved feeds.
     """
     from factcheck.files.rows import FileError
     from factcheck.files.table import open_table
@@ -52,6 +59,10 @@ def command(file: Path, mapping: dict[str, str], private: bool, licence: str, ba
     if len(licence) > 200:
         raise click.BadParameter("It can have at most 200 characters.", param_hint="--licence")
     stop_on_signals()
+    if library:
+        if private or licence or bad_rows:
+            raise click.UsageError("--private, --licence and --bad-rows are for checks, not for --library.")
+        return import_library(file, mapping)
     try:
         with open_table(file, mapping=mapping) as table:
             try:

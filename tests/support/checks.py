@@ -11,6 +11,7 @@ from factcheck.claims.jobs import predictions
 from factcheck.claims.jobs.worker import QueueWorker
 from factcheck.claims.models import Check, Queue
 from factcheck.claims.submission import Submission, submit
+from tests.support.search import FakeModels
 from verifier.labels import Label
 from verifier.types import Finding, Result
 
@@ -81,6 +82,13 @@ class FakeVerifier:
     def __init__(self):
         self.answer = result
         self.batches = []
+        self.models = FakeModels()
+
+    def picture_vector(self, picture):
+        return self.models.picture()(picture.image)
+
+    def known_picture_vector(self, key):
+        return None
 
     def prepare(self, progress):
         progress("Loading", 1.0)
@@ -101,7 +109,14 @@ def fake_verifier(monkeypatch):
 @pytest.fixture
 def work(db, fake_verifier):
     """Run what is due on a queue here and now, as a worker would."""
-    return lambda queue="models": QueueWorker(Queue(queue)).drain()
+
+    def drain(queue="models", *, search=False):
+        """Search groups repeats and makes further checks, so it runs only where a test asks."""
+        worker = QueueWorker(Queue(queue))
+        worker.followers *= search
+        worker.drain()
+
+    return drain
 
 
 @pytest.fixture

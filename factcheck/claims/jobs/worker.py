@@ -12,6 +12,7 @@ from typing import Any, Protocol
 from celery.exceptions import SecurityWarning
 from django.db import close_old_connections
 from django.db.models import QuerySet
+from django.utils.module_loading import autodiscover_modules
 
 from factcheck.claims.jobs import broker, leases
 from factcheck.claims.jobs.handlers import JobRunner
@@ -30,27 +31,51 @@ class Runner(Protocol):
     def run(self, lease: leases.Lease[Any]) -> None: ...
 
 
+FOLLOWERS: list[Callable[[PredictionRunner], Runner]] = []
+
+
+def beside_predictions(make: Callable[[PredictionRunner], Runner]) -> Callable[[PredictionRunner], Runner]:
+    """Register, in an app's `tasks` module, other work that needs the models worker's networks."""
+    FOLLOWERS.append(make)
+    return make
+
+
 class QueueWorker:
     def __init__(self, queue: Queue) -> None:
         self.queue = queue
         self.heartbeat = Heartbeat(queue)
         self.runner: Runner = (PredictionRunner if queue is Queue.MODELS else JobRunner)(self.heartbeat)
+        self.followers: list[Runner] = []
+        if isinstance(self.runner, PredictionRunner):
+            autodiscover_modules("tasks")
+            self.followers = [make(self.runner) for make in FOLLOWERS]
         self.stopping = False
         self.busy_until = 0.0
 
     def drain(self) -> None:
         """Run batches until none is due."""
         while not self.stopping and self.runner.prepare():
-            if not (lease := leases.take(self.runner.rows(), self.runner.batch_size)):
+            runner = self._most_pressing()
+            if not (lease := leases.take(runner.rows(), runner.batch_size)):
                 return
             self.heartbeat.hold(lease)
             try:
-                self.runner.run(lease)
+                runner.run(lease)
             except Exception as error:
                 logger.exception("%s %s failed", lease.model.__name__, lease.ids)
                 lease.retry(_describe(error))
             finally:
                 self.heartbeat.hold(None)
+
+    def _most_pressing(self) -> Runner:
+        """At an equal priority, the queue's own runner."""
+
+        def priority(runner: Runner) -> float:
+            first = leases.due(runner.rows()).values_list("priority", flat=True).first()
+            return float("inf") if first is None else first
+
+        ready = [follower for follower in self.followers if follower.prepare()]
+        return min([self.runner, *ready], key=priority) if ready else self.runner
 
     def serve(self) -> None:
         """Consume messages until standard input closes, which is how a parent's end is noticed."""
@@ -72,6 +97,8 @@ class QueueWorker:
         # Before consuming, so that a worker with no models never takes a message meant for one that has them.
         while not self.runner.prepare():
             time.sleep(1)
+        for follower in self.followers:
+            follower.prepare()
         _repeat(self._sweep, 1 if broker.is_shared() else 0.05)
         quiet = {"without_gossip": True, "without_mingle": True, "without_heartbeat": True, "quiet": True}
         app.Worker(hostname=self.heartbeat.name, queues=[self.queue.value], pool="solo", **quiet).start()
@@ -79,7 +106,8 @@ class QueueWorker:
 
     def _sweep(self) -> None:
         """Publish for work that no message announces: retries, lapsed leases, and all of it on memory://."""
-        if time.monotonic() >= self.busy_until and leases.due(self.runner.rows()).exists():
+        runners = (self.runner, *self.followers)
+        if time.monotonic() >= self.busy_until and any(leases.due(each.rows()).exists() for each in runners):
             self.busy_until = time.monotonic() + 5
             broker.publish(self.queue)
 

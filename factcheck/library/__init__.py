@@ -1,0 +1,1 @@
+"""The library of evidence, earlier sightings, repeats, the inbox and verdicts."""

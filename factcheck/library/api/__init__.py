@@ -1,0 +1,1 @@
+"""Everything that the pages can do, as JSON."""

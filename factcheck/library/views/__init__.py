@@ -1,0 +1,1 @@
+"""The pages: the inbox, a claim, and the library."""

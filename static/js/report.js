@@ -1,0 +1,3 @@
+import "./pictures.js";
+
+document.getElementById("print").addEventListener("click", () => print());

@@ -1,0 +1,52 @@
+"""Do two posts make the same claim? Closeness alone cannot say: a denial is as close as a repeat."""
+
+from enum import StrEnum
+
+import numpy as np
+import regex
+
+from verifier.differences import find_differences
+from verifier.matching.encoding import is_english
+from verifier.models import Models
+from verifier.text import WORD, clean, digits
+
+LONGEST = 1_000  # Characters. The text model reads no more of each, and the rest could say anything.
+AGREES_FROM = 0.6
+CONTRADICTS_FROM = 0.6
+# What gets added to a post as it is passed on.
+WRAPPING = regex.compile(
+    r"""^\W*(?:(?:breaking(?:\ news)?|urgente?|alert|just\ in|update|fwd?|forwarded(?:\ as\ received)?)
+        \s*[:!]+\s*)+
+    | (?<=[.!]\s*)(?:please\ )?(?:share|forward|retweet|rt)
+        (?:\ (?:this|it|now|widely|please|with\ everyone))*\W*$""",
+    regex.I | regex.X,
+)
+TOKEN = regex.compile(rf"{WORD.pattern}|[%$€£₹<>?]|[-−](?=\d)")
+
+
+class Wording(StrEnum):
+    SAME = "same"
+    CONFLICT = "conflict"
+    OTHER = "other"
+
+
+def compare_wording(first: str, second: str, models: Models) -> Wording:
+    first, second = (WRAPPING.sub("", clean(text)) for text in (first, second))
+    words = [TOKEN.findall(text.casefold()) for text in (first, second)]
+    if words[0] == words[1]:
+        return Wording.SAME
+    if not all(words):
+        return Wording.OTHER
+    multilingual = not (is_english(first) and is_english(second))
+    model, one, other = models.entailment(multilingual=multilingual), first[:LONGEST], second[:LONGEST]
+    support, _, refute = np.exp(models.pool.map(lambda pair: model(*pair), [(one, other), (other, one)])).T
+    # Names are spelled differently from one language to the next.
+    details_differ = not multilingual and bool(find_differences(one, other))
+    numbers = [{digits(word) for word in each if word[0].isdecimal()} for each in words]
+    numbers_differ = bool(numbers[0] - numbers[1] and numbers[1] - numbers[0])
+    if support.max() < AGREES_FROM and (details_differ or refute.max() >= CONTRADICTS_FROM):
+        return Wording.CONFLICT
+    read_whole = (one, other) == (first, second)
+    if support.min() >= AGREES_FROM and read_whole and not numbers_differ:
+        return Wording.SAME
+    return Wording.OTHER

@@ -1,0 +1,137 @@
+"""One post against one shelf: the index proposes a few candidates, and slower methods judge each."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Protocol
+
+import numpy as np
+
+from verifier.images import ImageError
+from verifier.matching.encoding import Encoding, hashed_terms
+from verifier.matching.index import Candidate, Index
+from verifier.models import Models
+from verifier.picture import Picture
+from verifier.signals.pictures import same_photo
+from verifier.text import clean
+
+TEXT_CANDIDATES = 8
+PICTURE_CANDIDATES = 5
+# The picture model finds an edited photo down to about 0.5, but other shots of its scene score higher
+# than that. So the cosine only decides which pictures are laid over each other.
+WORTH_OVERLAYING = 0.45
+SIMILAR_PICTURE = 0.75
+CONFIDENT, PLAUSIBLE = 0.5, 0.1
+# Logistic regressions, by whether both texts are English. benchmarks/matching.py fits them.
+WEIGHTS = {
+    True: {"bias": -5.47, "cosine": 6.21, "words": 5.39, "relevance": 0.206},
+    False: {"bias": -8.83, "cosine": 9.86, "words": 8.8},
+}
+
+
+class Shelf(Protocol):
+    index: Index
+
+    def texts(self, keys: Sequence[int]) -> dict[int, str]:
+        """The text that each item was encoded from. An item that is gone is left out."""
+
+    def picture(self, key: int) -> Picture | None: ...
+
+
+@dataclass(frozen=True, slots=True)
+class Query:
+    text: str
+    encoding: Encoding  # Of the text as a whole.
+    picture: Picture | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Hit:
+    key: int
+    passage: str = ""
+    features: dict[str, float] | None = None
+    same_photo: bool = False
+    picture_cosine: float = 0.0
+
+    @property
+    def chance(self) -> float:
+        """That the passage is about the post's claim. It says nothing of which side the passage takes."""
+        if not self.features:
+            return 0.0
+        weights = WEIGHTS["relevance" in self.features]
+        odds = weights["bias"] + sum(weights[name] * value for name, value in self.features.items())
+        return 1 / (1 + math.exp(-odds))
+
+    @property
+    def similar_picture(self) -> bool:
+        return self.picture_cosine >= SIMILAR_PICTURE
+
+    @property
+    def confident(self) -> bool:
+        return self.same_photo or self.chance >= CONFIDENT
+
+    @property
+    def plausible(self) -> bool:
+        return self.same_photo or self.similar_picture or self.chance >= PLAUSIBLE
+
+    @property
+    def score(self) -> float:
+        """The same photo comes first. A picture that is merely like it ranks with weak hits on words."""
+        return self.chance + (1 + self.picture_cosine if self.same_photo else self.picture_cosine**4 / 3)
+
+
+def load_models(models: Models) -> None:
+    models.sentence()
+    models.sentence(multilingual=True)
+    models.relevance()
+
+
+def search(
+    query: Query, shelf: Shelf, models: Models, *, besides: int | None = None, least_cosine: float = -1
+) -> list[Hit]:
+    """Best first. `least_cosine` spares the networks candidates that the caller would not want anyway."""
+    worded = [
+        candidate
+        for candidate in shelf.index.by_text(query.encoding, TEXT_CANDIDATES, besides)
+        if candidate.cosine is None or candidate.cosine >= least_cosine
+    ]
+    pictured = shelf.index.by_picture(query.encoding, PICTURE_CANDIDATES, besides)
+    texts = shelf.texts([*(candidate.key for candidate in worded), *pictured])
+    post, worded = clean(query.text), [candidate for candidate in worded if candidate.key in texts]
+    judged = models.pool.map(
+        lambda each: _judge(post, query.encoding, each, each.span.of(texts[each.key]), shelf.index, models),
+        worded,
+    )
+    hits = {hit.key: hit for hit in judged}
+    pictured = {key: cosine for key, cosine in pictured.items() if key in texts}
+    others = [shelf.picture(key) if cosine >= WORTH_OVERLAYING else None for key, cosine in pictured.items()]
+    verdicts = models.pool.map(lambda other: _is_same_photo(query.picture, other), others)
+    for (key, cosine), same in zip(pictured.items(), verdicts, strict=True):
+        hits[key] = replace(hits.get(key, Hit(key)), same_photo=same, picture_cosine=cosine)
+    return sorted(hits.values(), key=lambda hit: (-hit.score, hit.key))
+
+
+def _judge(
+    post: str, query: Encoding, candidate: Candidate, passage: str, index: Index, models: Models
+) -> Hit:
+    text, cosine = clean(passage), candidate.cosine
+    if cosine is None:
+        vectors = query.english if candidate.english else query.multilingual
+        cosine = float(models.sentence(multilingual=not candidate.english)(text) @ vectors[0])
+    theirs = hashed_terms(text)
+    shared, *each = (
+        index.rarity(t).sum() for t in (np.intersect1d(query.terms, theirs), query.terms, theirs)
+    )
+    features = {"cosine": cosine, "words": float(shared / max(math.sqrt(math.prod(each)), 1))}
+    if candidate.english:  # The relevance model reads no other language.
+        features["relevance"] = models.relevance()(post, text)
+    return Hit(candidate.key, passage, features)
+
+
+def _is_same_photo(first: Picture | None, second: Picture | None) -> bool:
+    if not (first and second):
+        return False
+    try:
+        return first.key == second.key or same_photo(first.image, second.image)
+    except ImageError:
+        return False
