@@ -22,7 +22,7 @@ from annotations.api.inputs import (
 )
 from annotations.api.serializers import CheckSerializer, HistorySerializer
 from annotations.history import history
-from annotations.queries import open_check
+from annotations.queries import in_full, open_check
 from factcheck.accounts.api_view import DeskView
 from factcheck.accounts.models import User
 from factcheck.api_schema import PAGING, page_of
