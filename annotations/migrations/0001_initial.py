@@ -80,7 +80,7 @@ class Migration(migrations.Migration):
             ],
             options={
                 'indexes': [models.Index(models.F('created_at'), condition=models.Q(('author__isnull', False)), name='reviews_by_time')],
-                'constraints': [models.CheckConstraint(condition=models.Q(('label__in', ['', 'Support_Multimodal', 'Support_Text', 'Insufficient_Multimodal', 'Insufficient_Text', 'Refute'])), name='annotation_label_is_known'), models.CheckConstraint(condition=models.Q(('author__isnull', False), ('origin', 'import'), _connector='OR'), name='review_has_an_author')],
+                'constraints': [models.CheckConstraint(condition=models.Q(('label__in', ['', 'Support_Multimodal', 'Support_Text', 'Insufficient_Multimodal', 'Insufficient_Text', 'Refute'])), name='annotation_label_is_known'), models.CheckConstraint(condition=models.Q(('author__isnull', False), ('origin__in', ['import', 'retraction']), _connector='OR'), name='review_has_an_author')],
             },
         ),
         migrations.CreateModel(
