@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 def configured_verifier(profile: str | None = None, model: Path | str | None = None) -> "Verifier":
-    """`model` is a folder with a fitted head. It brings its own profile, which `profile` must not contradict."""
+    """`model` is a folder with a fitted head. `profile` must not contradict the one it was fitted for."""
     from verifier.pipeline import Verifier
 
     verifier = Verifier(configured_settings(profile, model))

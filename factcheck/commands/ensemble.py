@@ -1,0 +1,21 @@
+from pathlib import Path
+
+import click
+
+from factcheck.commands._systems import FOLDER, training_errors
+
+
+@click.command()
+@click.argument(
+    "models", nargs=-1, required=True, type=click.Path(exists=True, file_okay=False, path_type=Path)
+)
+@click.option("-o", "--output", type=FOLDER, required=True, help="A new folder for the ensemble.")
+def command(models: tuple[Path, ...], output: Path) -> None:
+    """Combine trained models into one that averages their probabilities."""
+    from verifier.systems.card import combine
+
+    if len(models) < 2:
+        raise click.UsageError("Name two or more models.")
+    with training_errors():
+        card = combine(models, output)
+    click.echo(f"Wrote {card.title} to {output}.", err=True)

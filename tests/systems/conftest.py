@@ -1,0 +1,62 @@
+import csv
+
+import pytest
+from click.testing import CliRunner
+
+from factcheck.cli import cli
+from tests.systems import tiny
+
+QUICK = ["width=32", "rate=0.01", "tuned_rate=0.002", "epochs=4", "batch=16", "greeny.rate=0.3"]
+QUICK += [
+    "twitter-comms.epochs=12",
+    "uofa-truth.epochs=6",
+    "truthformers.epochs=10",
+    "tuned_layers=1",
+    "twitter-comms.tuned_layers=0",
+]
+
+
+class Lab:
+    """Runs the commands in this process, with tiny backbones in place of all the real ones."""
+
+    def __init__(self, root):
+        self.root = root
+        self.backbones = tiny.build_backbones(root)
+        self.rows = tiny.five_way_rows(root, 100, seed=1)
+        self.train_file = tiny.write(root / "train.csv", self.rows)
+        self.test_file = tiny.write(root / "test.csv", tiny.five_way_rows(root, 100, seed=2))
+        self.posts_file = tiny.write(root / "posts.csv", tiny.posts(root, 160, seed=1))
+        self.fakes_file = tiny.write(root / "fakes.csv", tiny.labelled_posts(root, 100, seed=2))
+
+    def run(self, *arguments):
+        environment = {
+            "FACTCHECK_HOME": str(self.root / "home"),
+            "FACTCHECK_DEVICE": "cpu",
+            "FACTCHECK_THREADS": "1",
+        }
+        return CliRunner().invoke(cli, list(map(str, arguments)), env=environment, catch_exceptions=False)
+
+    def settings(self, options=(), without=""):
+        backbones = [f"--backbone={name}={path}" for name, path in self.backbones.items() if name != without]
+        return [*backbones, *(f"--set={option}" for option in [*QUICK, *options])]
+
+    def train(self, system, folder, *options, file=None, without=""):
+        file = file or (self.posts_file if system == "twitter-comms" else self.train_file)
+        return self.run("train", file, "--system", system, "-o", folder, *self.settings(options, without))
+
+    def rank(self, systems, train, test, folder, *options):
+        names = [f"--system={name}" for name in systems]
+        result = self.run(
+            "leaderboard", train, test, "-o", folder, *names, "--timed-rows=2", *self.settings(options)
+        )
+        assert result.exit_code == 0, result.output
+        with (folder / "leaderboard.csv").open(encoding="utf-8") as file:
+            return {row["system"]: row for row in csv.DictReader(file)}
+
+    def write(self, name, rows):
+        return tiny.write(self.root / name, rows)
+
+
+@pytest.fixture(scope="session")
+def lab(tmp_path_factory):
+    return Lab(tmp_path_factory.mktemp("systems"))
