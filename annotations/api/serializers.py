@@ -2,15 +2,13 @@
 
 from typing import Any
 
-from django.urls import reverse
 from rest_framework import serializers
 
 from annotations.api.reply import Reply
 from annotations.models import Origin
 from factcheck.claims.models import ReviewState, Status
+from factcheck.paths import path_of
 from verifier.labels import CaptionLabel, ImageRelation, Label, TextRelation
-
-ANY_IMAGE = "0" * 64
 
 
 class OptionalChoice(serializers.ChoiceField):
@@ -31,11 +29,7 @@ class ImageUrl(serializers.URLField):
         return self.represent(value, self.context)
 
     def represent(self, value: str, context: Any) -> str:
-        if "image_url" not in context:
-            context["image_url"] = context["request"].build_absolute_uri(
-                reverse("api-image", args=[ANY_IMAGE])
-            )
-        return context["image_url"].replace(ANY_IMAGE, value)
+        return context["request"].build_absolute_uri(path_of("api-image", value))
 
 
 class PredictionSerializer(Reply):

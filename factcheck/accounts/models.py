@@ -18,6 +18,9 @@ class Role(models.TextChoices):
     ADMIN = "admin"
 
 
+RANKS = {role: rank for rank, role in enumerate(Role.values)}
+
+
 def new_pseudonym() -> str:
     return f"reviewer-{secrets.token_hex(4)}"
 
@@ -54,7 +57,7 @@ class User(AbstractBaseUser):
         ]
 
     def has_role(self, role: Role) -> bool:
-        return self.is_active and Role.values.index(self.role) >= Role.values.index(role)
+        return self.is_active and RANKS[self.role] >= RANKS[role]
 
     def require(self, role: Role, action: str) -> None:
         """Refuse unless this person has the role. `action` ends the sentence "Only editors can…"."""

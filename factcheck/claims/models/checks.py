@@ -6,12 +6,12 @@ from typing import Any
 from django.conf import settings
 from django.db import models
 from django.db.models import Q
-from django.urls import reverse
 from django.utils import timezone
 
 from factcheck.claims.models.content import Claim, Evidence
 from factcheck.claims.models.imports import Import
 from factcheck.claims.models.jobs import Leasable
+from factcheck.paths import path_of
 from verifier.labels import Label
 
 LABELS = [label.value for label in Label]
@@ -100,7 +100,7 @@ class Check(Leasable):
         return f"Check {self.pk}"
 
     def get_absolute_url(self) -> str:
-        return reverse("check", args=[self.pk])
+        return path_of("check", self.pk)
 
     @property
     def is_reviewable(self) -> bool:

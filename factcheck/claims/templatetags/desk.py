@@ -15,6 +15,7 @@ from factcheck.accounts.models import User
 from factcheck.claims import wording
 from factcheck.claims.jobs.heartbeat import live_workers
 from factcheck.claims.models import Image, Queue, Worker
+from factcheck.paths import path_of
 
 register = template.Library()
 register.filter(wording.caption_fit)
@@ -101,7 +102,7 @@ def thumb(user: User, image: Image | None) -> SafeString:
     if not image:
         return format_html('<span class="thumb">{}</span>', icon("text"))
     blurred = " blurred" if user.blur_images or image.graphic else ""
-    url = reverse("image", args=[image.pk, "thumb"])
+    url = path_of("image", image.pk, "thumb")
     return format_html('<span class="thumb{}"><img src="{}" alt="" loading="lazy"></span>', blurred, url)
 
 
