@@ -1,4 +1,6 @@
 """Importing a module registers its job handlers."""
 
 import annotations.exports.tasks
-import annotations.imports.tasks  # noqa: F401
+import annotations.imports.late_pictures
+import annotations.imports.tasks
+import annotations.webhooks.tasks  # noqa: F401

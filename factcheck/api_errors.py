@@ -1,14 +1,39 @@
 """The API's one error shape: `code`, `detail` as a sentence, and `fields` with each field's problems."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from django.core import exceptions as django
-from django.http import Http404
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from rest_framework import exceptions
 from rest_framework.fields import get_error_detail
 from rest_framework.response import Response
 from rest_framework.views import exception_handler
+
+_OUTSIDE_A_VIEW = {
+    400: ("invalid", "This request is malformed or too large, or its host is not the one in FACTCHECK_URL."),
+    404: ("not_found", "There is no such API call. The reference is at /reference/."),
+    500: ("server_error", "The desk had an error. Its log has the cause."),
+}
+
+
+def one_shape(get_response: Callable[[HttpRequest], HttpResponse]) -> Callable[[HttpRequest], HttpResponse]:
+    """Middleware for what no API view answers: an unknown path, a missing slash, a crash."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        response = get_response(request)
+        if not request.path.startswith("/api/") or isinstance(response, Response):
+            return response
+        if response.status_code == 301:
+            # After a 301, clients turn a POST into a GET, which would succeed and save nothing.
+            response.status_code = 308
+        elif known := _OUTSIDE_A_VIEW.get(response.status_code):
+            return JsonResponse(
+                {"code": known[0], "detail": known[1], "fields": {}}, status=response.status_code
+            )
+        return response
+
+    return middleware
 
 
 def handle(error: Exception, context: dict[str, Any]) -> Response | None:

@@ -2,12 +2,17 @@
 
 from typing import Any
 
+from django import forms
 from django.core.validators import URLValidator
+from drf_spectacular.utils import OpenApiParameter
 from rest_framework import serializers
 
+from annotations import filters
 from annotations.filters import MAX_ID
 from factcheck.claims.services import ACTIONS
 from verifier.labels import CaptionLabel, ImageRelation, Label
+
+MAX_BATCH = 500  # They are saved in one transaction, for which reviewers' labels wait.
 
 
 class OneOf(serializers.ChoiceField):
@@ -37,6 +42,12 @@ class FileOrLink(serializers.FileField):
         return serializers.CharField(allow_blank=True, validators=[link]).run_validation(data) or None
 
 
+class Ids(serializers.ListField):
+    def __init__(self, **options: Any) -> None:
+        child = serializers.IntegerField(min_value=1, max_value=MAX_ID)
+        super().__init__(child=child, max_length=10_000, **options)
+
+
 class Input(serializers.Serializer):
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         """A null means the same as a field left out."""
@@ -62,10 +73,29 @@ class SubmissionInput(Input):
     tags = serializers.ListField(child=serializers.CharField(), required=False, max_length=50)
     urgent = serializers.BooleanField(required=False)
     private = serializers.BooleanField(required=False)
+    label = OneOf(  # type: ignore[assignment]
+        Label,
+        required=False,
+        allow_blank=True,
+        allow_null=True,
+        help_text="Your answer, if you are a reviewer.",
+    )
+    Category = OneOf(
+        Label,
+        required=False,
+        allow_blank=True,
+        allow_null=True,
+        source="label",
+        help_text="Factify's `label`.",
+    )
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         links = {name for name in ("claim_image", "evidence_image") if isinstance(attrs.get(name), str)}
         return {f"{name}_link" if name in links else name: v for name, v in super().validate(attrs).items()}
+
+
+class BatchInput(Input):
+    checks = serializers.ListField(child=SubmissionInput(), min_length=1, max_length=MAX_BATCH)
 
 
 class AnswerInput(Input):
@@ -91,10 +121,28 @@ class ImageTextInput(Input):
 class ActionInput(Input):
     action = OneOf(ACTIONS)
     value = Text(max_length=200, help_text="The tag, or the assignee's name.")
-    ids = serializers.ListField(
-        child=serializers.IntegerField(min_value=1, max_value=MAX_ID), max_length=10_000
+    ids = Ids(required=False)
+    all = serializers.BooleanField(
+        required=False, help_text="In place of `ids`: all that the URL's filters match."
     )
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        if ("ids" in attrs) == bool(attrs.get("all")):
+            raise serializers.ValidationError({"ids": "Give either `ids`, or `all` as true."})
+        return super().validate(attrs)
+
+
+class ReleaseInput(Input):
+    ids = Ids()
 
 
 class PageInput(Input):
     page_size = serializers.IntegerField(required=False, min_value=1, max_value=500)
+
+
+def _filter(name: str, field: forms.Field) -> OpenApiParameter:
+    choices = [value for value, _ in getattr(field, "choices", ())]
+    return OpenApiParameter(name, int if isinstance(field, forms.IntegerField) else str, enum=choices or None)
+
+
+FILTERS = [_filter(name, field) for name, field in filters.FIELDS.items()]

@@ -3,6 +3,8 @@ from dataclasses import asdict
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -25,6 +27,7 @@ def dashboard(request: UserRequest) -> HttpResponse:
 
 
 class Dashboard(DeskView):
+    @extend_schema(responses=OpenApiTypes.OBJECT)
     def get(self, request: Request) -> Response:
         """The dashboard's figures. Each estimate has its 95% interval and its count."""
         return Response(asdict(figures(self.user)))

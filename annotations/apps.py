@@ -1,0 +1,9 @@
+from django.apps import AppConfig
+
+
+class AnnotationsConfig(AppConfig):
+    name = "annotations"
+
+    def ready(self) -> None:
+        """Importing a module connects its signal receivers."""
+        import annotations.webhooks.events  # noqa: F401
