@@ -99,6 +99,8 @@ class Run:
     def check(
         self, rows: Iterable["Row | BadRow"], total: int
     ) -> Iterator[tuple["Row | BadRow", "Result | Failure"]]:
+        from factcheck.files.rows import Row
+        from verifier.matching.ratings import heed_rating
         from verifier.types import Failure
 
         pending: deque[Row | BadRow] = deque()
@@ -111,6 +113,8 @@ class Run:
         started = time.monotonic()
         for outcome in self.verifier.stream(cases()):
             row = pending.popleft()
+            if isinstance(row, Row):
+                outcome = heed_rating(self.verifier, outcome, row.claim, row.evidence, row.evidence_rating)
             self.done += 1
             self.failed += isinstance(outcome, Failure)
             if isinstance(outcome, Failure) and self.failed <= SHOWN_FAILURES:
