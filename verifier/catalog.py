@@ -87,4 +87,5 @@ class Settings:
     device: str | None = None
     threads: int | None = None
     max_megapixels: float | None = None
+    derived: Path | None = None  # For networks tuned on users' data. None means beside the tuned weights.
     cache: Path = field(default_factory=lambda: user_cache_path("factcheck-desk", appauthor=False))

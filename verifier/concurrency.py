@@ -67,6 +67,13 @@ class Memo(Generic[T]):
         with self._lock:
             return next(iter(self._entries[key][1]), None) if key in self._entries else None
 
+    def only(self, wanted: Callable[[Any], bool]) -> "Memo[T]":
+        """A copy with the answers to the wanted keys."""
+        copy: Memo[T] = Memo(self._size)
+        with self._lock:
+            copy._entries.update((key, entry) for key, entry in self._entries.items() if wanted(key))
+        return copy
+
     def get(self, key: Hashable, compute: Callable[[], T]) -> T:
         with self._lock:
             lock, answer = self._entries.setdefault(key, (threading.Lock(), []))

@@ -59,17 +59,17 @@ def score(answers: Sequence[Answer], labels: Sequence[str]) -> Scores:
     # Resampling the rows is the same as drawing their cells of the confusion matrix.
     drawn = np.random.default_rng(0).multinomial(len(answers), counts.ravel() / len(answers), RESAMPLES)
     samples = drawn.reshape(RESAMPLES, *counts.shape)
-    precision, recall, f1 = _per_label(counts)
-    _, sampled_recall, sampled_f1 = _per_label(samples)
+    precision, recall, f1 = per_label(counts)
+    _, sampled_recall, sampled_f1 = per_label(samples)
     bins = _calibration(answers)
     auc, auc_interval = _auc(answers, labels[1]) if len(labels) == 2 else (None, None)
     return Scores(
         rows=len(answers),
         accuracy=float(counts.trace() / len(answers)),
-        macro_f1=float(_mean(f1, counts)),
-        macro_f1_interval=_interval(_mean(sampled_f1, samples)),
-        balanced_accuracy=float(_mean(recall, counts)),
-        balanced_accuracy_interval=_interval(_mean(sampled_recall, samples)),
+        macro_f1=float(label_mean(f1, counts)),
+        macro_f1_interval=interval(label_mean(sampled_f1, samples)),
+        balanced_accuracy=float(label_mean(recall, counts)),
+        balanced_accuracy_interval=interval(label_mean(sampled_recall, samples)),
         labels={
             name: LabelScore(float(precision[n]), float(recall[n]), float(f1[n]), int(counts[n].sum()))
             for n, name in enumerate(names[: len(labels)])
@@ -82,16 +82,16 @@ def score(answers: Sequence[Answer], labels: Sequence[str]) -> Scores:
     )
 
 
-def _per_label(counts: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def per_label(counts: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     right, true, given = counts.diagonal(axis1=-2, axis2=-1), counts.sum(axis=-1), counts.sum(axis=-2)
     return right / np.maximum(given, 1), right / np.maximum(true, 1), 2 * right / np.maximum(true + given, 1)
 
 
-def _mean(values: np.ndarray, counts: np.ndarray) -> np.ndarray:
+def label_mean(values: np.ndarray, counts: np.ndarray) -> np.ndarray:
     return values.mean(axis=-1, where=counts.sum(axis=-1) > 0)
 
 
-def _interval(samples: np.ndarray | list[float]) -> tuple[float, float]:
+def interval(samples: np.ndarray | list[float]) -> tuple[float, float]:
     low, high = np.percentile(samples, [2.5, 97.5])
     return float(low), float(high)
 
@@ -123,4 +123,4 @@ def _auc(answers: Sequence[Answer], positive: str) -> tuple[float | None, tuple[
         np.concatenate([random.choice(rows, len(rows)) for rows in classes]) for _ in range(RESAMPLES // 4)
     )
     samples = [roc_auc_score(truth[rows], chances[rows]) for rows in draws]
-    return float(roc_auc_score(truth, chances)), _interval(samples)
+    return float(roc_auc_score(truth, chances)), interval(samples)

@@ -51,6 +51,11 @@ class Models:
         """Enough threads to keep the hardware busy: `pool.map(models.sentence(), texts)`."""
         return Pool(self.runtime.threads)
 
+    def adopt(self, other: "Models") -> None:
+        """Share the threads of another set on this machine, and those of its networks that are the same."""
+        self.runtime, self.pool = other.runtime, other.pool
+        self._loaded = other._loaded.only(lambda key: key == "ocr" or key[0] in self.checkpoints.values())
+
     def entailment(self, *, multilingual: bool = False) -> EntailmentModel:
         return self._load(Job.MULTILINGUAL_TEXT if multilingual else Job.TEXT, "entailment", EntailmentModel)
 
@@ -86,8 +91,7 @@ class Models:
         def load() -> T:
             checkpoint = self.checkpoints[job]
             try:
-                folder = fetch(checkpoint, job.in_words, self.settings.cache, self.progress)
-                return wrap(folder, self.runtime.load(kind, folder, job.in_words, self.progress))
+                return wrap(*self._open(job, kind))
             except ModelsUnavailable:
                 raise
             except Exception as error:  # Four libraries are at work here, each with its own errors.
@@ -95,4 +99,8 @@ class Models:
                     f"Could not load {job.in_words} ({checkpoint.name}): {first_line(error)}"
                 ) from error
 
-        return self._loaded.get((job, kind), load)
+        return self._loaded.get((self.checkpoints[job], job, kind), load)
+
+    def _open(self, job: Job, kind: Kind) -> tuple[Path, Network]:
+        folder = fetch(self.checkpoints[job], job.in_words, self.settings.cache, self.progress)
+        return folder, self.runtime.load(kind, folder, job.in_words, self.progress)

@@ -48,6 +48,11 @@ class Verifier:
         return f"{self.models.profile}-{digest(FEATURES, self._networks, self.head)[:8]}"
 
     @property
+    def feature_version(self) -> str:
+        """As `version`, whatever the head. It starts with the profile."""
+        return f"{self.models.profile}-{digest(FEATURES, self._networks)[:8]}"
+
+    @property
     def batch_size(self) -> int:
         """Enough cases to keep the hardware busy, and few enough to finish in a few seconds."""
         return 128 if self.models.cuda else 4 * self.models.cores
@@ -132,9 +137,12 @@ class Verifier:
                 {each.note: None for each in readings[: 1 if case.evidence.strip() else 2] if each.note}
             ),
             features=features,
+            feature_version=self.feature_version,
+            other_parts=stance.other_parts,
+            rivalled=stance.rivalled,
         )
         has_evidence = case.evidence.strip() or second or case.evidence_ocr
-        return _labelled(result, stance, head) if has_evidence else result
+        return labelled(result, stance, head) if has_evidence else result
 
     def _words(
         self, case: Case, first: Picture | None, second: Picture | None, head: Head
@@ -171,7 +179,7 @@ class Verifier:
         return features, "same_photo" if same else "same_scene"
 
 
-def _labelled(result: Result, stance: Stance, head: Head) -> Result:
+def labelled(result: Result, stance: Stance, head: Head) -> Result:
     notes, doubtful = list(result.notes), False
     if stance.findings:
         relation, chances = head.stance(result.features), head.five_way(result.features)

@@ -6,7 +6,7 @@ from typing import Literal
 
 from verifier.claim_parts import best_covered, claim_parts
 from verifier.differences import find_differences
-from verifier.head import Head
+from verifier.head import Features, Head
 from verifier.labels import TextRelation
 from verifier.language import ENGLISH, detect_language
 from verifier.models import Models
@@ -34,6 +34,8 @@ class Stance:
     findings: tuple[Finding, ...] = ()
     features: dict[str, float] = field(default_factory=dict)  # Those of the deciding part.
     unchecked: int = 0  # Parts of a long claim that were left out.
+    other_parts: tuple[dict[str, float], ...] = ()
+    rivalled: bool = False
 
 
 def judge(texts: Texts, models: Models, head: Head) -> Stance:
@@ -46,10 +48,14 @@ def judge(texts: Texts, models: Models, head: Head) -> Stance:
         ""
     }
     comparer = Comparer(document, models, multilingual=bool(languages - {ENGLISH}), across=len(languages) > 1)
-    comparisons = sorted(comparer.compare(checked), key=lambda each: _precedence(each, head))
+    comparisons = sorted(comparer.compare(checked), key=lambda each: precedence(each.features, head))
     findings = [finding for each in comparisons for finding in _findings(each, head, texts, source)]
     return Stance(
-        findings=tuple(findings), features=comparisons[0].features, unchecked=len(parts) - len(checked)
+        findings=tuple(findings),
+        features=comparisons[0].features,
+        unchecked=len(parts) - len(checked),
+        other_parts=tuple(each.features for each in comparisons[1:]),
+        rivalled=any(each.rival for each in comparisons),
     )
 
 
@@ -62,10 +68,10 @@ def _evidence_to_read(texts: Texts) -> tuple[Source, Document]:
     return "evidence", typed
 
 
-def _precedence(comparison: Comparison, head: Head) -> tuple[int, float]:
+def precedence(features: Features, head: Head) -> tuple[int, float]:
     """One contradicted part refutes a post, and it is supported only as well as its weakest part."""
-    chances = head.text(comparison.features)
-    match head.stance(comparison.features):
+    chances = head.text(features)
+    match head.stance(features):
         case TextRelation.REFUTE:
             return 0, -chances[TextRelation.REFUTE]
         case TextRelation.INSUFFICIENT:

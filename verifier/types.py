@@ -69,6 +69,9 @@ class Result:
     language: str = ""  # ISO 639-1 code of the claim's language, where it can be told.
     notes: tuple[str, ...] = ()  # Sentences for the reader, such as what to install to read a script.
     features: dict[str, float] = field(default_factory=dict)  # All that the head reads.
+    feature_version: str = ""  # Features mean the same only where this is the same.
+    other_parts: tuple[dict[str, float], ...] = ()  # The text features of the parts that did not decide.
+    rivalled: bool = False  # Whether a second passage was read for some part.
 
 
 @dataclass(frozen=True, slots=True)

@@ -28,6 +28,7 @@ class Comparison:
     """
 
     part: str
+    passage: str  # What the entailment model read.
     quote: Span
     features: dict[str, float]
     rival: "Comparison | None" = None
@@ -114,7 +115,7 @@ class Comparer:
             **_wording(claim, passage, self.document.sentences[key]),
             **{name: value * on_topic for name, value in self._contrasts(claim, key, chosen).items()},
         }
-        return Comparison(part, self.document.quote(key, terms(claim), chosen), features)
+        return Comparison(part, passage, self.document.quote(key, terms(claim), chosen), features)
 
     def _contrasts(self, claim: str, key: int, chosen: list[int]) -> dict[str, float]:
         denials, claim_denies = self.document.denials, bool(DENIAL.search(claim))
