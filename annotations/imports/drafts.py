@@ -111,7 +111,8 @@ def _evidence(row: Row, image: Image | None) -> Evidence | None:
         "published_on": row.evidence_date,
         "rating": row.evidence_rating,
     }
-    evidence = Evidence(*fields.values())  # Several times faster than by name.
+    # Several times faster than by name.
+    evidence = Evidence(*fields.values())  # type: ignore[misc]
     evidence.digest = evidence.content_digest()
     return evidence
 

@@ -2,7 +2,7 @@
 
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any
+from typing import IO, Any, cast
 
 from django.core.files import File
 from django.core.files.storage import default_storage
@@ -52,7 +52,11 @@ def run_import(record: Import, table: Table, progress: Callable[[int, int], None
             _save(record, drafts, batches.begin, rows_read=read, bad=bad, problems=problems)
             progress(read, total)
         file.seek(0)
-        stored = default_storage.save(f"imports/{record.pk}/bad-rows.csv", File(file.buffer)) if bad else ""
+        stored = (
+            default_storage.save(f"imports/{record.pk}/bad-rows.csv", File(cast(IO[bytes], file.buffer)))
+            if bad
+            else ""
+        )
     _update(record, state=Import.State.DONE, bad_rows_file=stored)
     record.refresh_from_db()
 

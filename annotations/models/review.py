@@ -59,7 +59,8 @@ class Annotation(models.Model):
         constraints = [
             models.CheckConstraint(condition=Q(label__in=["", *LABELS]), name="annotation_label_is_known"),
             models.CheckConstraint(
-                condition=Q(author__isnull=False) | Q(origin=Origin.IMPORT), name="review_has_an_author"
+                condition=Q(author__isnull=False) | Q(origin__in=[Origin.IMPORT, Origin.RETRACTION]),
+                name="review_has_an_author",
             ),
         ]
         indexes = [models.Index("created_at", condition=Q(author__isnull=False), name="reviews_by_time")]

@@ -6,6 +6,7 @@ from itertools import chain
 
 from django.db import transaction
 from django.db.models import Q, QuerySet
+from django.dispatch import Signal
 
 from factcheck.claims import image_store
 from factcheck.claims.jobs import broker, leases
@@ -17,6 +18,8 @@ KIND = "fetch_images"
 # A job fetches all its links at once, so other jobs wait for one time limit at most.
 CHECKS_PER_JOB = 8
 ATTEMPTS = 3
+
+pictures_fetched = Signal()  # check_ids: list[int]. Sent inside the transaction that adds the pictures.
 
 
 def missing(prefix: str = "") -> Q:
@@ -62,6 +65,7 @@ def fetch_images(run: Run, checks: list[int]) -> None:
     priority = Priority.PERSON if run.job.priority == Priority.PERSON else Priority.BULK
     with transaction.atomic():
         stale = _record(checks, outcomes)
+        pictures_fetched.send(Check, check_ids=stale)
         stale += Check.objects.filter(pk__in=checks, status=Status.QUEUED, due_at=None).values_list(
             "pk", flat=True
         )

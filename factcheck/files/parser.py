@@ -66,6 +66,8 @@ class Parser:
         labels = [label for field in _LABELS if (label := fields.pop(field, None))]
         row = Row(line=record.line, unit=self.place, cells=record.cells, **fields)
         self._set_labels(row, labels)
+        if "check_id" in row.cells and not row.claim_image:
+            row.caption_label = None  # An export without its images. The rest of the row still holds.
         if cause := record.problem or " ".join(problems) or self._what_is_missing(row):
             return row.failed(cause)
         return row

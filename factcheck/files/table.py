@@ -11,7 +11,7 @@ from factcheck.files import detect
 from factcheck.files.columns import FIELDS, LABEL_FIELDS, content_fields, guess_mapping, plain
 from factcheck.files.folders import READ_ERRORS, Disk, Member, Upload, describe
 from factcheck.files.formats import whatsapp
-from factcheck.files.formats.sheet import Sheet
+from factcheck.files.formats.sheet import Sheet, check_rows
 from factcheck.files.parser import Parser, sample
 from factcheck.files.rows import BadRow, FileError, Row
 from factcheck.files.text import storable
@@ -36,14 +36,13 @@ class Table:
     def __iter__(self) -> Iterator[Row | BadRow]:
         self.check_mapping()
         several = len({sheet.member for sheet in self._sheets}) > 1 and self.format != whatsapp.FORMAT
-        count, most = 0, limits().import_rows
+        count = 0
         with _explained():
             for sheet, mapping in zip(self._sheets, self._mappings, strict=True):
                 place = storable(f"{sheet.member.name}, {sheet.unit}") if several else sheet.unit
                 parser = Parser(sheet, mapping, library=self._library, place=place)
                 for record in sheet.records():
-                    if (count := count + 1) > most:
-                        _check_rows(count)
+                    check_rows(count := count + 1)
                     yield parser.parse(record)
 
     def count(self) -> int:
@@ -53,7 +52,7 @@ class Table:
             total = sum(
                 sheet.size or sum(1 for _ in islice(sheet.records(), past_limit)) for sheet in self._sheets
             )
-        _check_rows(total)
+        check_rows(total)
         return total
 
     def head(self, rows: int) -> list[dict[str, object]]:
@@ -125,11 +124,6 @@ def open_table(
 
 def check_upload_size(size: int) -> None:
     if refusal := limits().refusal("import_mb", size / MB, "This file"):
-        raise FileError(refusal)
-
-
-def _check_rows(count: int) -> None:
-    if refusal := limits().refusal("import_rows", count, "This file"):
         raise FileError(refusal)
 
 

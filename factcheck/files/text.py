@@ -10,6 +10,8 @@ from factcheck.files.rows import FileError
 
 # No line, cell or JSON item is held in memory past this. It leaves room for an embedded image.
 MAX_ITEM_CHARACTERS = 64_000_000
+# More than a spreadsheet can leave below a table. A small ZIP can hold billions.
+MAX_BLANK_LINES = 1_100_000
 NOT_DECODED = "Some characters here are not in the same encoding as the rest of the file. Type them again."
 
 _SAMPLE = 1 << 16
@@ -45,7 +47,11 @@ def decode(file: IO[bytes], encoding: str) -> IO[str]:
 
 
 def lines(file: IO[str]) -> Iterator[str]:
+    blank = 0
     for number, line in enumerate(iter(partial(file.readline, MAX_ITEM_CHARACTERS), ""), 1):
+        blank = 0 if line.strip(" ,;\t\r\n") else blank + 1
+        if blank > MAX_BLANK_LINES:
+            raise FileError(f"This file has more than {MAX_BLANK_LINES:,} empty lines in a row.")
         if len(line) >= MAX_ITEM_CHARACTERS:
             raise FileError(f"Line {number} is longer than {MAX_ITEM_CHARACTERS:,} characters.")
         yield line

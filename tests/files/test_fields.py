@@ -90,6 +90,11 @@ def test_the_guess_can_be_corrected(read):
         read(content, mapping={"claim": "Nope"})
 
 
+def test_an_export_without_its_images_loses_only_the_caption_label(read):
+    (row,) = read("check_id,claim,evidence,label,caption_label\n1,a,b,Refute,pristine\n")
+    assert (row.label, row.caption_label) == ("Refute", None)
+
+
 def test_labels_can_be_ignored(read):
     assert claims(read("claim,label\na,fake\n", labels=False)) == ["a"]
 

@@ -77,7 +77,10 @@ def test_an_oversized_image_is_refused_unread(read, set_limit):
         (zipped({"claims.csv": "claim\na"}, zipfile.ZIP_BZIP2), "compression method"),
         (zipped({"claims.csv": zipped({"claims.csv": "claim\na"})}), "inside a ZIP"),
         (zipped({"notes.md": "Hello"}), "no table"),
+        (zipped({"xl/workbook.xml": b" " * 21_000_000}), "100 times its size"),
+        (zipped({"claims.jsonl": '{"claim": "a"}\n' * 2 + "\n" * 1_200_000}), "empty lines"),
     ],
+    ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_an_archive_that_cannot_be_read_says_why(read, archive, message):
     with pytest.raises(FileError, match=message):

@@ -77,3 +77,19 @@ def test_the_api_takes_a_link_and_refuses_a_path(web, work, submitter, save):
     check = client.get(sent["Location"]).data
     assert (check["status"], client.get(check["claim_image"]).status_code) == ("done", 200)
     assert "404" in check["evidence_image_error"]
+
+
+def test_a_label_given_without_the_picture_does_not_come_to_mean_that_they_differ(bring, web, work, editor):
+    web.pages = {"/a": picture(1)}
+    record, client = bring(TABLE), api(editor)
+    work("io")
+    check = Check.objects.get()
+    client.post(f"/api/v1/checks/{check.pk}/annotations/", {"label": "Support_Text"})
+
+    web.pages["/b"] = picture(1)
+    assert client.post(f"/api/v1/imports/{record.pk}/refetch/").data == {"changed": 1}
+    work("io")
+
+    assert client.get(f"/api/v1/checks/{check.pk}/").data["final_label"] is None
+    assert client.post("/api/v1/review/next/").data["id"] == check.pk
+    assert "needs another look" in site(editor).get(check.get_absolute_url()).text

@@ -12,10 +12,18 @@ from typing import Any
 import openpyxl
 from openpyxl.utils.escape import unescape as unescape_xml
 
+from factcheck.config import MB
 from factcheck.files.columns import distinct, header_score
 from factcheck.files.csv_writer import PROBLEM_COLUMN, unescape
 from factcheck.files.folders import Member, check_archive
-from factcheck.files.formats.sheet import HEADER_SEARCH_ROWS, Record, Sheet, find_header, name_cells
+from factcheck.files.formats.sheet import (
+    HEADER_SEARCH_ROWS,
+    SPREADSHEET_ROWS,
+    Record,
+    Sheet,
+    find_header,
+    name_cells,
+)
 from factcheck.files.rows import FileError
 
 # A cell holds 32,767 characters, so longer text goes on in `evidence_part_2`, `evidence_part_3` and so on.
@@ -30,6 +38,7 @@ def read(member: Member, resources: ExitStack) -> list[Sheet]:
     with _damage_explained():
         archive = zipfile.ZipFile(file)
         check_archive(archive)
+        _refuse_bomb(archive)
         workbook = openpyxl.load_workbook(file, read_only=True, data_only=True, keep_links=False)
     resources.callback(workbook.close)
     notes = []
@@ -44,6 +53,13 @@ def read(member: Member, resources: ExitStack) -> list[Sheet]:
     if not sheets:
         raise FileError("This workbook is empty.")
     return [sheet for sheet in sheets if header_score(sheet.columns)] or sheets[:1]
+
+
+def _refuse_bomb(archive: zipfile.ZipFile) -> None:
+    """Much of a workbook is held in memory, where the limit on what a ZIP unpacks to is far too high."""
+    unpacked = sum(info.file_size for info in archive.infolist())
+    if unpacked > max(20 * MB, 100 * sum(info.compress_size for info in archive.infolist())):
+        raise FileError("This workbook unpacks to over 100 times its size. Save the table as CSV.")
 
 
 def _read_worksheet(member: Member, worksheet: Any, notes: list[str], siblings: int) -> Sheet | None:
@@ -80,6 +96,8 @@ def _read_worksheet(member: Member, worksheet: Any, notes: list[str], siblings: 
 def _rows(worksheet: Any) -> Iterator[tuple[int, list[str]]]:
     with _damage_explained():
         for number, cells in enumerate(worksheet.iter_rows(), 1):
+            if number > SPREADSHEET_ROWS:
+                raise ValueError(number)
             values = [_shown(cell) for cell in cells]
             if any(map(str.strip, values)):
                 yield number, values

@@ -10,7 +10,7 @@ from factcheck.files import text
 from factcheck.files.columns import header_score
 from factcheck.files.folders import Member
 from factcheck.files.formats import label_studio
-from factcheck.files.formats.sheet import Record, Sheet, check_width
+from factcheck.files.formats.sheet import Record, Sheet, check_rows, check_width
 from factcheck.files.rows import FileError
 
 Item = tuple[int, Any, str]  # Its place, its value and its problem.
@@ -36,7 +36,7 @@ def read(member: Member, encoding: str) -> Sheet:
     columns: dict[str, Any] = {}
     size = tasks = disputed = 0
     for item in items():
-        size += 1
+        check_rows(size := size + 1)
         columns.update(dict.fromkeys(_record(*item).cells))
         check_width(len(columns))
         if label_studio.is_task(item[1]):

@@ -5,12 +5,14 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from factcheck.config import limits
 from factcheck.files.columns import header_score
 from factcheck.files.folders import Member
 from factcheck.files.rows import FileError
 
 HEADER_SEARCH_ROWS = 30
 MAX_COLUMNS = 2_000
+SPREADSHEET_ROWS = 1_048_576  # No spreadsheet has more, full or empty.
 
 
 class Record(NamedTuple):
@@ -31,6 +33,11 @@ class Sheet:
 
     def __post_init__(self) -> None:
         check_width(len(self.columns))
+
+
+def check_rows(count: int) -> None:
+    if refusal := limits().refusal("import_rows", count, "This file"):
+        raise FileError(refusal)
 
 
 def check_width(columns: int) -> None:
