@@ -1,5 +1,6 @@
 """Django's settings, read from the environment. docs/settings.md describes each variable."""
 
+import re
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -33,11 +34,31 @@ BROKER_URL = env.str("CELERY_BROKER_URL", "") or "memory://localhost/"
 DEBUG = False
 SECRET_KEY = env.str("FACTCHECK_SECRET_KEY", "") or stored_secret(HOME / "secret.key")
 PUBLIC_URL = env.str("FACTCHECK_URL", "").rstrip("/")
+if PUBLIC_URL and not re.fullmatch(r"https?://[^/\s]+", PUBLIC_URL):
+    raise config.ConfigError(f"FACTCHECK_URL must be like https://desk.example.org, not {PUBLIC_URL!r}.")
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 if PUBLIC_URL:
     ALLOWED_HOSTS.append(urlsplit(PUBLIC_URL).hostname or "")
     CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = PUBLIC_URL.startswith("https:")
+BEHIND_TLS = PUBLIC_URL.startswith("https:")
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = BEHIND_TLS
+SECURE_HSTS_SECONDS = 365 * 24 * 3600 if BEHIND_TLS else 0
+# HSTS for subdomains, and preloading, bind host names that are not the desk's.
+SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
+# How many proxies add to X-Forwarded-For. The desk speaks no TLS itself, so https means at least one.
+PROXIES = int(config.number("FACTCHECK_PROXIES", BEHIND_TLS, at_most=10))
+METRICS_TOKEN = env.str("FACTCHECK_METRICS_TOKEN", "")
+OIDC: dict[str, str] = {}
+if env.str("FACTCHECK_OIDC_ISSUER", ""):
+    OIDC = {
+        name: env.str(f"FACTCHECK_OIDC_{name.upper()}", "").strip()
+        for name in ("issuer", "client_id", "client_secret", "name", "role")
+    }
+    OIDC["name"] = OIDC["name"] or "single sign-on"
+    if not OIDC["client_id"]:
+        raise config.ConfigError("FACTCHECK_OIDC_ISSUER needs FACTCHECK_OIDC_CLIENT_ID.")
+    if OIDC["role"] not in ("", "submitter", "reviewer"):
+        raise config.ConfigError("FACTCHECK_OIDC_ROLE must be submitter or reviewer. Admins give the others.")
 # Browsers share cookies between ports, so Django's default names would clash with other local sites.
 SESSION_COOKIE_NAME = "factcheck_session"
 CSRF_COOKIE_NAME = "factcheck_csrf"
@@ -56,6 +77,7 @@ INSTALLED_APPS = [
     "factcheck.library",
 ]
 MIDDLEWARE = [
+    "factcheck.middleware.observe",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "factcheck.middleware.guard_responses",
@@ -79,6 +101,7 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
+                "factcheck.accounts.context.sign_on",
             ],
             "builtins": [
                 "django.contrib.humanize.templatetags.humanize",
@@ -106,12 +129,25 @@ if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
         "init_command": "PRAGMA page_size=8192; PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL;"
         "PRAGMA journal_size_limit=64000000",
     }
+else:
+    # Without these, a database host that vanishes holds a request or a worker for a quarter of an hour.
+    DATABASES["default"]["OPTIONS"] = {
+        "connect_timeout": 5,
+        "keepalives_idle": 20,
+        "keepalives_interval": 5,
+        "tcp_user_timeout": 40_000,
+    } | DATABASES["default"].get("OPTIONS", {})
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
-STORAGES = {
+STORAGES: dict[str, dict[str, object]] = {
     "default": {"BACKEND": "factcheck.data_folder.FolderStorage", "OPTIONS": {"location": HOME / "files"}},
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
+if bucket := env.str("FACTCHECK_S3_BUCKET", ""):
+    STORAGES["default"] = {
+        "BACKEND": "factcheck.bucket.BucketStorage",
+        "OPTIONS": {"bucket_name": bucket, "endpoint_url": env.str("FACTCHECK_S3_ENDPOINT", "") or None},
+    }
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [ASSETS / "static"]
 WHITENOISE_USE_FINDERS = True
@@ -152,16 +188,18 @@ SPECTACULAR_SETTINGS = {
 TIME_ZONE = env.str("FACTCHECK_TIME_ZONE", "UTC")
 USE_I18N = False
 
+LOG_JSON = env.bool("FACTCHECK_LOG_JSON", False)
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "formatters": {"desk": {"()": "factcheck.logs.Json" if LOG_JSON else "factcheck.logs.Plain"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "desk"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
         "django": {"handlers": [], "level": "ERROR"},
         "django.security.DisallowedHost": {"level": "CRITICAL"},  # The 400 page says what to set.
         "factcheck": {"level": "INFO"},
+        "factcheck.requests": {"level": "INFO" if LOG_JSON else "WARNING"},
         "waitress.queue": {"level": "ERROR"},
     },
 }

@@ -1,6 +1,5 @@
 """One's own account, and the admin's people."""
 
-from django.contrib.auth.forms import PasswordChangeForm
 from django.core.exceptions import ValidationError
 from django.http import Http404
 from django.shortcuts import get_object_or_404
@@ -12,6 +11,7 @@ from rest_framework.response import Response
 from annotations.api.inputs import Input, OneOf
 from factcheck.accounts import services
 from factcheck.accounts.api_view import DeskView
+from factcheck.accounts.forms import PasswordChangeForm
 from factcheck.accounts.models import Role, digest_of
 from factcheck.api_schema import PAGING, page_of
 

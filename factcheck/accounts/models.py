@@ -113,3 +113,70 @@ class Receipt(models.Model):
 
     def __str__(self) -> str:
         return self.key
+
+
+class SecondFactor(models.Model):
+    """A person's authenticator app. Logging in asks for its code whenever this row exists."""
+
+    user = models.OneToOneField(User, models.CASCADE, primary_key=True, related_name="second_factor")
+    secret = models.CharField(max_length=64)
+    last_step = models.BigIntegerField()  # The 30-second step of the last code used, so none works twice.
+    recovery_digests = models.JSONField(default=list)
+
+    def __str__(self) -> str:
+        return f"Second factor of {self.user}"
+
+
+class Identity(models.Model):
+    """Who a person is to an OpenID provider. Never found by name or address, which can change hands."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="identities")
+    issuer = models.TextField()
+    subject = models.TextField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint("issuer", "subject", name="identity_is_one_person")]
+
+    def __str__(self) -> str:
+        return f"{self.user} at {self.issuer}"
+
+
+class Guess(models.Model):
+    """A recent try at a password or a code, that has not led to a login."""
+
+    target = models.CharField(max_length=64, db_index=True)  # A digest: people type passwords as names.
+    network = models.CharField(max_length=64, db_index=True)
+    at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"Guess from {self.network}"
+
+
+class AuditEntry(models.Model):
+    """Something that an admin may need to account for. Never changed, and never holds a claim's content."""
+
+    class Action(models.TextChoices):
+        LOGIN = "login", "Logged in"
+        LOGIN_FAILED = "login_failed", "Failed login"
+        PERSON = "person", "Added a person"
+        ROLE = "role", "Changed a role"
+        ACCESS = "access", "Changed access"
+        TOKEN = "token", "Changed a token"
+        EXPORT = "export", "Exported"
+        WEBHOOK = "webhook", "Changed a webhook"
+        PROMOTION = "promotion", "Changed the model"
+        ERASURE = "erasure", "Erased"
+        BACKUP = "backup", "Backed up"
+        RESTORE = "restore", "Restored"
+
+    at = models.DateTimeField(default=timezone.now)
+    actor = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    action = models.CharField(max_length=16, choices=Action)
+    detail = models.TextField(blank=True)
+    address = models.CharField(max_length=64, blank=True)  # Blank for the command line and for workers.
+
+    class Meta:
+        indexes = [models.Index("action", "id", name="audit_by_action")]
+
+    def __str__(self) -> str:
+        return f"{self.get_action_display()}: {self.detail}"

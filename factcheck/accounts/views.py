@@ -2,15 +2,14 @@
 
 from django.contrib import auth, messages
 from django.contrib.auth.decorators import login_not_required
-from django.contrib.auth.forms import PasswordChangeForm
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
-from factcheck.accounts import services
-from factcheck.accounts.forms import JoinForm, TokenForm
+from factcheck.accounts import logging_in, services
+from factcheck.accounts.forms import JoinForm, PasswordChangeForm, TokenForm
 from factcheck.accounts.http import UserRequest
 
 
@@ -24,11 +23,8 @@ def join(request: HttpRequest, secret: str) -> HttpResponse:
     form.fields["username"].disabled = link.user is not None
     if form.is_valid():
         try:
-            auth.login(
-                request,
-                services.accept_link(link, form.cleaned_data["username"], form.cleaned_data["password"]),
-            )
-            return redirect("home")
+            user = services.accept_link(link, form.cleaned_data["username"], form.cleaned_data["password"])
+            return logging_in.proceed(request, user, "Link")
         except ValidationError as error:
             form.add_error(None, error)
     return render(request, "accounts/join.html", {"form": form, "link": link})

@@ -40,10 +40,16 @@ def add(name: str, role: str, password_stdin: bool) -> None:
 
 @command.command()
 @click.argument("name")
-def reset(name: str) -> None:
+@click.option("--two-factor", is_flag=True, help="Also turn off their two-factor login, for a lost phone.")
+def reset(name: str, two_factor: bool) -> None:
     """Print a one-time link that sets a person's password."""
     with desk():
-        _print_password_link(find_user(name))
+        from factcheck.accounts.two_factor import turn_off
+
+        user = find_user(name)
+        if two_factor:
+            turn_off(None, user)
+        _print_password_link(user)
 
 
 @command.command("list")
