@@ -85,7 +85,8 @@ def main(data: Path, work: Path) -> None:
                     low, high = gain_interval(fake, chances, cosines)
                     balanced = ((chances[fake] >= 0.5).mean() + (chances[~fake] < 0.5).mean()) / 2
                     print(
-                        f"{fusion}, {hard}, {name}, {twins} ({len(fake)} rows): {roc_auc_score(fake, chances):.3f} "
+                        f"{fusion}, {hard}, {name}, {twins} ({len(fake)} rows): "
+                        f"{roc_auc_score(fake, chances):.3f} "
                         f"({roc_auc_score(fake, -cosines):.3f}; {low:+.3f} to {high:+.3f}), {balanced:.3f}",
                         flush=True,
                     )

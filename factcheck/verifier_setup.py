@@ -16,8 +16,12 @@ if TYPE_CHECKING:
 def configured_verifier(profile: str | None = None, model: Path | str | None = None) -> "Verifier":
     """`model` is a folder with a fitted head. `profile` must not contradict the one it was fitted for."""
     from verifier.pipeline import Verifier
+    from verifier.systems.answering import SystemVerifier
+    from verifier.systems.card import is_system
 
-    verifier = Verifier(configured_settings(profile, model))
+    settings = configured_settings(profile, model)
+    folder = settings.model
+    verifier = SystemVerifier(folder, settings) if folder and is_system(folder) else Verifier(settings)
     if profile and profile != verifier.models.profile:
         raise ConfigError(f"{model} was fitted for the {verifier.models.profile} profile, not {profile}.")
     return verifier

@@ -119,7 +119,7 @@ def picture(folder, colour, rng):
 
 
 def five_way_rows(folder, count, seed):
-    """The evidence's words give the text relation. Its picture is red, like the claim's, if they are similar."""
+    """The evidence's words give the text relation. Its picture is red, like the claim's, if similar."""
     rng, rows = random.Random(seed), []
     for number in range(count):
         label, topics = list(Label)[number % 5], rng.sample(TOPICS, 3)

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 
 class SystemVerifier(Verifier):
-    """The desk's own models still read the pictures' text, find the passage and answer what no member does."""
+    """The desk's own models still do the OCR, find the passage and answer what no member does."""
 
     def __init__(self, folder: Path, settings: Settings) -> None:
         self.folder, self.card = folder, Card.load(folder)

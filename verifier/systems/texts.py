@@ -1,6 +1,7 @@
 """Text backbones: any encoder that `transformers` itself defines."""
 
 from collections.abc import Sequence
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +17,13 @@ from verifier.systems.features import Encoder, Outputs, Tokens
 NO_CODE: dict[str, Any] = {"trust_remote_code": False, "local_files_only": True}
 # Tokenising the rest of a long document, only to drop it, would take longer than the network does.
 CHARACTERS_PER_TOKEN = 12
+
+
+def last_layer(body: Any, **inputs: Tensor) -> Tensor:
+    # The first DeBERTa masks attention with a number that half precision cannot hold.
+    overflows = body.config.model_type == "deberta"
+    with torch.autocast(body.device.type, enabled=False) if overflows else nullcontext():
+        return body(**inputs).last_hidden_state
 
 
 class TextModel(nn.Module):
@@ -65,7 +73,7 @@ class TextModel(nn.Module):
         }
         if getattr(self.body.config, "type_vocab_size", 0) > 1:
             inputs["token_type_ids"] = padded([segments for _, segments in encoded], 0)
-        hidden = body(**inputs).last_hidden_state
+        hidden = last_layer(body, **inputs)
         return [tokens[: len(ids)] for tokens, (ids, _) in zip(hidden, encoded, strict=True)]
 
 

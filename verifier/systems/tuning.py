@@ -14,7 +14,7 @@ from verifier.systems.kit import Kit
 from verifier.systems.layers import DROPOUT
 from verifier.systems.network import Network
 from verifier.systems.options import ALL_LAYERS
-from verifier.systems.texts import CHARACTERS_PER_TOKEN, TextModel
+from verifier.systems.texts import CHARACTERS_PER_TOKEN, TextModel, last_layer
 
 Pair = tuple[str, str]
 
@@ -113,8 +113,8 @@ class TunedText(Network):
         return list(self.upper.parameters())
 
     def read(self, tokens: Tokens) -> Tokens:
-        output = self.upper(inputs_embeds=tokens.values, attention_mask=tokens.mask.long())
-        return Tokens(output.last_hidden_state, tokens.mask)
+        values = last_layer(self.upper, inputs_embeds=tokens.values, attention_mask=tokens.mask.long())
+        return Tokens(values, tokens.mask)
 
 
 class PairClassifier(TunedText):
