@@ -17,12 +17,35 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name='Doubt',
+            fields=[
+                ('for_check', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='doubt', serialize=False, to='claims.check')),
+                ('final_label', models.CharField(blank=True, max_length=24)),
+                ('final_caption', models.CharField(blank=True, max_length=14)),
+                ('final_image_relation', models.CharField(blank=True, max_length=9)),
+                ('given', models.CharField(max_length=14)),
+                ('chance', models.FloatField()),
+                ('likeliest', models.CharField(max_length=14)),
+                ('kept', models.BooleanField(default=False)),
+            ],
+        ),
+        migrations.CreateModel(
             name='Placement',
             fields=[
                 ('for_check', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='placement', serialize=False, to='claims.check')),
                 ('split', models.CharField(choices=[('train', 'Train'), ('validation', 'Validation'), ('test', 'Test'), ('excluded', 'Excluded')], max_length=10)),
                 ('keys', models.TextField()),
                 ('pictures', models.PositiveSmallIntegerField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name='TrainingPolicy',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('auto_train', models.BooleanField(default=True)),
+                ('auto_promote', models.BooleanField(default=False)),
+                ('labels_last_time', models.PositiveIntegerField(default=0)),
+                ('front', models.JSONField(default=list)),
             ],
         ),
         migrations.CreateModel(
