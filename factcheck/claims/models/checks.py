@@ -126,11 +126,14 @@ class Prediction(models.Model):
     # Not `check`, which Django keeps for a method of every model.
     for_check = models.ForeignKey(Check, models.CASCADE, related_name="predictions")
     model_version = models.CharField(max_length=200)
+    # Null for the shipped model.
+    made_by = models.ForeignKey("ModelVersion", models.PROTECT, null=True, related_name="+", db_index=False)
     label = models.CharField(max_length=24, blank=True)
     confidence = models.FloatField(null=True)
     probabilities = models.JSONField(default=dict)
     signals = models.JSONField(default=dict)  # The other fields of `verifier.types.Result`.
     features = models.JSONField(default=dict)
+    feature_version = models.CharField(max_length=40, blank=True)
     created_at = models.DateTimeField(default=timezone.now)
 
     def __str__(self) -> str:
