@@ -70,9 +70,11 @@ def _final_caption() -> Q:
 def _corrected() -> Q:
     """Against the prediction of the time, so that a better model does not unmake a correction."""
     label = _final_label() & Q(prediction__label__gt="") & ~Q(prediction__label=F("label"))
+    chance = "prediction__signals__out_of_context"
+    # Both bounds, since a JSON null sorts above every number in SQLite and below in PostgreSQL.
     caption = _final_caption() & (
-        Q(caption=CaptionLabel.PRISTINE, prediction__signals__out_of_context__range=(0.5, 1))
-        | Q(caption=CaptionLabel.OUT_OF_CONTEXT, prediction__signals__out_of_context__range=(0, 0.5))
+        Q(caption=CaptionLabel.PRISTINE, **{f"{chance}__gte": 0.5, f"{chance}__lte": 1})
+        | Q(caption=CaptionLabel.OUT_OF_CONTEXT, **{f"{chance}__gte": 0, f"{chance}__lt": 0.5})
     )
     return Q(Exists(_reviews().filter(label | caption)))
 
