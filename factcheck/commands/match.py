@@ -36,7 +36,8 @@ def command(posts: Path, against: Path, output: Path | None) -> None:
         search = FileSearch(configured_verifier(), status, status.say)
         with output_file(output, posts) as stream:
             writer = CsvWriter(stream, ["id", "candidates", "matches"])
-            for row, (candidates, matches) in zip(rows, search.run(rows, list(library)), strict=True):
+            for row, hits in zip(rows, search.run(rows, list(library)), strict=True):
+                candidates, matches = search.ids(hits)[:5], search.ids([hit for hit in hits if hit.confident])
                 writer.write([row.id, " ".join(candidates), " ".join(matches)])
     if search.failed:
         raise click.ClickException(f"{search.failed:,} of the rows could not be read.")

@@ -19,7 +19,6 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 U = TypeVar("U")
-CANDIDATES = 5
 CHUNK = 256
 
 
@@ -35,8 +34,8 @@ class FileSearch:
 
     def run(
         self, posts: Sequence[Row | BadRow], library: Sequence[Document | Problem]
-    ) -> Iterator[tuple[list[str], list[str]]]:
-        """For each post, the ids of the candidates and of the matches."""
+    ) -> Iterator[list[Hit]]:
+        """Each post's hits, best first."""
         for problem in (item for item in library if isinstance(item, Problem)):
             self._fail(f"Library, {problem.where}", problem.cause)
         self.documents = [item for item in library if isinstance(item, Document)]
@@ -47,14 +46,19 @@ class FileSearch:
             isinstance(post, Row) and post.claim_image for post in posts
         )
         words = [each for _, each in self._map("Reading the posts", self._words, posts)]
-        self._multilingual = not all(map(is_english, [*filter(None, words), *texts]))
+        self._foreign_posts = not all(map(is_english, filter(None, words)))
+        self._foreign_library = not all(map(is_english, texts))
         encodings = list(
             self._map("Indexing the library", self._encode, list(zip(self.documents, texts, strict=True)))
         )
         self.index.add([(key, encoding) for key, encoding in encodings if encoding])
         for _, hits in self._map("Searching", self._search, list(zip(posts, words, strict=True))):
-            candidates = (hits or [])[:CANDIDATES]
-            yield self._ids(candidates), self._ids([hit for hit in hits or [] if hit.confident])
+            yield hits or []
+
+    def ids(self, hits: Sequence[Hit]) -> list[str]:
+        """An item without an id goes by its place. Spaces separate ids, so one inside an id is escaped."""
+        names = (self.documents[hit.key].id or str(hit.key + 1) for hit in hits)
+        return list(dict.fromkeys(re.sub(r"\s", "%20", name) for name in names))
 
     def texts(self, keys: Sequence[int]) -> dict[int, str]:
         documents = {key: self.documents[key] for key in keys}
@@ -93,16 +97,12 @@ class FileSearch:
     def _query(self, text: str, image: RowImage | None, *, whole: bool) -> Query:
         picture = self._picture(image) if self._compares_pictures else None
         vector = self.verifier.picture_vector(picture) if picture else None
-        encoding = encode(self.verifier.models, text, vector, whole=whole, multilingual=self._multilingual)
+        multilingual = self._foreign_library if whole else self._foreign_posts
+        encoding = encode(self.verifier.models, text, vector, whole=whole, multilingual=multilingual)
         return Query(text, encoding, picture)
 
     def _picture(self, image: RowImage | None) -> Picture | None:
         return Picture(image.read(), self.verifier.models.settings.max_megapixels) if image else None
-
-    def _ids(self, hits: list[Hit]) -> list[str]:
-        """An item without an id goes by its place. Spaces separate ids, so one inside an id is escaped."""
-        names = (self.documents[hit.key].id or str(hit.key + 1) for hit in hits)
-        return list(dict.fromkeys(re.sub(r"\s", "%20", name) for name in names))
 
     def _map(self, doing: str, task: Callable[[T], U], items: Sequence[T]) -> Iterator[tuple[int, U]]:
         for start in range(0, len(items), CHUNK):

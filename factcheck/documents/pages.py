@@ -24,7 +24,7 @@ def decoded(data: bytes) -> str:
 def read_fetched(fetched: Fetched) -> list[Document]:
     """What a link led to. There are several only if a page rates several claims."""
     if filetype.is_image(fetched.body):
-        documents = [Document(image=ImageFile(fetched.url, lambda: fetched.body))]
+        documents = [Document(image=ImageFile(fetched.url, len(fetched.body), lambda: fetched.body))]
     elif fetched.body.startswith(b"%PDF"):
         documents = [read_pdf(fetched.body, "")]
     elif fetched.content_type.startswith("text/plain"):

@@ -6,7 +6,13 @@ from django.db.models import QuerySet
 from django.dispatch import receiver
 
 from factcheck.claims.models import Check
-from factcheck.claims.signals import checks_predicted, checks_requeued, checks_submitted, verifier_ran
+from factcheck.claims.signals import (
+    checks_predicted,
+    checks_ranked,
+    checks_requeued,
+    checks_submitted,
+    verifier_ran,
+)
 from factcheck.library import entries, links, stories
 
 if TYPE_CHECKING:
@@ -28,6 +34,11 @@ def on_requeued(checks: QuerySet[Check], **_: Any) -> None:
 def on_predicted(checks: list[Check], **_: Any) -> None:
     stories.give_head_start(checks)
     entries.note_predicted(checks)
+
+
+@receiver(checks_ranked)
+def on_ranked(checks: list[Check], **_: Any) -> None:
+    stories.give_head_start(checks)
 
 
 @receiver(verifier_ran)

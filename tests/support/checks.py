@@ -2,6 +2,7 @@
 
 import io
 import random
+from types import SimpleNamespace
 
 import pytest
 from django.core.files.base import ContentFile
@@ -83,6 +84,12 @@ class FakeVerifier:
         self.answer = result
         self.batches = []
         self.models = FakeModels()
+
+    def report_to(self, progress):
+        pass
+
+    def read(self, picture):
+        return SimpleNamespace(text="")
 
     def picture_vector(self, picture):
         return self.models.picture()(picture.image)

@@ -4,7 +4,7 @@ import zlib
 
 import numpy as np
 
-from verifier.catalog import STANDARD
+from verifier.catalog import STANDARD, Settings
 from verifier.concurrency import Pool
 from verifier.text import terms
 
@@ -32,6 +32,7 @@ def entailment(premise, hypothesis):
 
 class FakeModels:
     pool = POOL
+    settings = Settings()
 
     def __init__(self):
         self.checkpoints = dict(STANDARD)

@@ -1,7 +1,7 @@
 """What the index needs to know about one text and picture."""
 
 import zlib
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 
 import numpy as np
 from safetensors.numpy import load, save
@@ -18,6 +18,7 @@ PASSAGE = 600  # Characters: about as much as the sentence models read.
 SHORT_PARAGRAPH = 60
 # A document says early what it is about. Later passages are found by their words, at no cost in networks.
 PASSAGES_WITH_VECTORS = 4
+LINES, SHORTEST_LINE = 4, 3
 NO_VECTORS = np.zeros((0, 0), np.float32)
 
 
@@ -72,6 +73,20 @@ def encode(
         multilingual=vectors(multilingual or not english, True),
         picture=NO_VECTORS if picture is None else picture.astype(np.float32)[None],
     )
+
+
+def with_lines(models: Models, text: str, whole: Encoding) -> Encoding:
+    """For searching with, not for indexing. A post's claim is often one line of it, or the text in its picture."""
+    lines = [line for line in map(clean, text.split("\n")) if len(terms(line)) >= SHORTEST_LINE][:LINES]
+    if len(lines) < 2:
+        return whole
+
+    def more(vectors: np.ndarray, multilingual: bool) -> np.ndarray:
+        if not len(vectors):
+            return vectors
+        return np.vstack([vectors, *models.pool.map(models.sentence(multilingual=multilingual), lines)])
+
+    return replace(whole, english=more(whole.english, False), multilingual=more(whole.multilingual, True))
 
 
 def hashed_terms(text: str) -> np.ndarray:

@@ -10,7 +10,7 @@ from verifier.text import Span
 
 # BM25's usual constants. A term counts once, however often a passage has it.
 SATURATION, LENGTH_EFFECT = 1.2, 0.75
-WORDS_WEIGHT = 0.3
+WORDS_WEIGHT = 0.25
 # A small library is treated as part of a larger one, or a word in both of its two items would weigh nothing.
 UNSEEN_PASSAGES = 200
 LONGEST_TAIL = 100_000
@@ -52,10 +52,10 @@ class Vectors:
         self.matrix.extend(vectors)
 
     def cosines(self, query: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The owners, and each one's cosine with the closest row of the query."""
         if not (len(query) and self.owners.size):
             return np.zeros(0, np.int64), np.zeros(0, np.float32)
-        # einsum keeps to this thread, where BLAS would start its own and fight the networks for the cores.
-        return self.owners.values, np.einsum("ij,j->i", self.matrix.values, query[0])
+        return self.owners.values, (query @ self.matrix.values.T).max(axis=0)
 
 
 class Postings:

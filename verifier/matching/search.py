@@ -8,12 +8,13 @@ from typing import Protocol
 import numpy as np
 
 from verifier.images import ImageError
-from verifier.matching.encoding import Encoding, hashed_terms
+from verifier.language import detect_language
+from verifier.matching.encoding import Encoding, hashed_terms, with_lines
 from verifier.matching.index import Candidate, Index
 from verifier.models import Models
 from verifier.picture import Picture
 from verifier.signals.pictures import same_photo
-from verifier.text import clean
+from verifier.text import WORD, clean
 
 TEXT_CANDIDATES = 8
 PICTURE_CANDIDATES = 5
@@ -22,10 +23,11 @@ PICTURE_CANDIDATES = 5
 WORTH_OVERLAYING = 0.45
 SIMILAR_PICTURE = 0.75
 CONFIDENT, PLAUSIBLE = 0.5, 0.1
-# Logistic regressions, by whether both texts are English. benchmarks/matching.py fits them.
+# Logistic regressions, by the features that a pair has: see `_features`. benchmarks/matching.py fits them.
 WEIGHTS = {
-    True: {"bias": -5.47, "cosine": 6.21, "words": 5.39, "relevance": 0.206},
-    False: {"bias": -8.83, "cosine": 9.86, "words": 8.8},
+    ("cosine", "words", "relevance"): (-6.03, [7.41, 5.56, 0.235]),
+    ("cosine", "words"): (-8.83, [9.86, 8.8]),
+    ("cosine",): (-7.2, [10.0]),
 }
 
 
@@ -58,8 +60,8 @@ class Hit:
         """That the passage is about the post's claim. It says nothing of which side the passage takes."""
         if not self.features:
             return 0.0
-        weights = WEIGHTS["relevance" in self.features]
-        odds = weights["bias"] + sum(weights[name] * value for name, value in self.features.items())
+        bias, weights = WEIGHTS[tuple(self.features)]
+        odds = bias + float(np.dot(weights, list(self.features.values())))
         return 1 / (1 + math.exp(-odds))
 
     @property
@@ -90,19 +92,17 @@ def search(
     query: Query, shelf: Shelf, models: Models, *, besides: int | None = None, least_cosine: float = -1
 ) -> list[Hit]:
     """Best first. `least_cosine` spares the networks candidates that the caller would not want anyway."""
+    encoding = with_lines(models, query.text, query.encoding)
     worded = [
         candidate
-        for candidate in shelf.index.by_text(query.encoding, TEXT_CANDIDATES, besides)
+        for candidate in shelf.index.by_text(encoding, TEXT_CANDIDATES, besides)
         if candidate.cosine is None or candidate.cosine >= least_cosine
     ]
-    pictured = shelf.index.by_picture(query.encoding, PICTURE_CANDIDATES, besides)
+    pictured = shelf.index.by_picture(encoding, PICTURE_CANDIDATES, besides)
     texts = shelf.texts([*(candidate.key for candidate in worded), *pictured])
-    post, worded = clean(query.text), [candidate for candidate in worded if candidate.key in texts]
-    judged = models.pool.map(
-        lambda each: _judge(post, query.encoding, each, each.span.of(texts[each.key]), shelf.index, models),
-        worded,
-    )
-    hits = {hit.key: hit for hit in judged}
+    passages = {each: each.span.of(texts[each.key]) for each in worded if each.key in texts}
+    hits = _judge_words(clean(query.text), encoding, passages, shelf.index, models)
+
     pictured = {key: cosine for key, cosine in pictured.items() if key in texts}
     others = [shelf.picture(key) if cosine >= WORTH_OVERLAYING else None for key, cosine in pictured.items()]
     verdicts = models.pool.map(lambda other: _is_same_photo(query.picture, other), others)
@@ -111,21 +111,34 @@ def search(
     return sorted(hits.values(), key=lambda hit: (-hit.score, hit.key))
 
 
-def _judge(
+def _judge_words(
+    post: str, query: Encoding, passages: dict[Candidate, str], index: Index, models: Models
+) -> dict[int, Hit]:
+    """Copies that differ only in case or punctuation are judged once, so the first added comes first."""
+    words = {candidate: tuple(WORD.findall(text.casefold())) for candidate, text in passages.items()}
+    originals = {words[each]: each for each in sorted(passages, key=lambda each: -each.key)}
+    judged = models.pool.map(
+        lambda each: _features(post, query, each, clean(passages[each]), index, models), originals.values()
+    )
+    features = dict(zip(originals, judged, strict=True))
+    return {each.key: Hit(each.key, passage, features[words[each]]) for each, passage in passages.items()}
+
+
+def _features(
     post: str, query: Encoding, candidate: Candidate, passage: str, index: Index, models: Models
-) -> Hit:
-    text, cosine = clean(passage), candidate.cosine
-    if cosine is None:
+) -> dict[str, float]:
+    """The relevance model reads only English, and texts in two languages cannot be expected to share words."""
+    if (cosine := candidate.cosine) is None:
         vectors = query.english if candidate.english else query.multilingual
-        cosine = float(models.sentence(multilingual=not candidate.english)(text) @ vectors[0])
-    theirs = hashed_terms(text)
+        cosine = float((vectors @ models.sentence(multilingual=not candidate.english)(passage)).max())
+    if not candidate.english and detect_language(post) != detect_language(passage):
+        return {"cosine": cosine}
+    theirs = hashed_terms(passage)
     shared, *each = (
         index.rarity(t).sum() for t in (np.intersect1d(query.terms, theirs), query.terms, theirs)
     )
     features = {"cosine": cosine, "words": float(shared / max(math.sqrt(math.prod(each)), 1))}
-    if candidate.english:  # The relevance model reads no other language.
-        features["relevance"] = models.relevance()(post, text)
-    return Hit(candidate.key, passage, features)
+    return features | {"relevance": models.relevance()(post, passage)} if candidate.english else features
 
 
 def _is_same_photo(first: Picture | None, second: Picture | None) -> bool:
