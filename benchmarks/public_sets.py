@@ -10,9 +10,9 @@ from factcheck.files.table import open_table
 TEXT_SETS = ("fnc1", "wice", "averitec", "healthver", "climate-fever", "factcheck-bench")
 
 
-def rows(path: Path, most: int | None = None) -> Iterator[Row]:
+def rows(path: Path, most: int | None = None, *, labels: bool = True) -> Iterator[Row]:
     """A file's first rows. Their images can be read until the last row has been taken."""
-    with open_table(path) as table:
+    with open_table(path, labels=labels) as table:
         for row in islice(table, most):
             if not isinstance(row, Row):
                 raise ValueError(f"{path}, {row.where}: {row.cause}")

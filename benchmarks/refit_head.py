@@ -4,9 +4,11 @@ It reads only fit.csv and train.csv files, and pictures that the scored caption 
 """
 
 import argparse
-import random
 from collections import Counter
 from pathlib import Path
+
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.metrics.pairwise import cosine_similarity
 
 from benchmarks.public_sets import TEXT_SETS, rows
 from verifier.catalog import PROFILES, Settings
@@ -19,7 +21,9 @@ from verifier.signals.entailment import compare_texts
 from verifier.text import clean
 
 # Rows taken from each text set. The slower networks get fewer, which changes their few weights little.
-ROWS = {"standard": 400, "accurate": 200, "multilingual": 100}
+ROWS = {"standard": 400, "accurate": 120, "multilingual": 100}
+PICTURES = 120
+CAPTIONED = {"flickr8k": "captions.csv", "mediaeval": "posts.csv"}
 # Shared words mean nothing across languages, and most of the word lists are English.
 MULTILINGUAL_FEATURES = (
     *("support_odds", "refute_odds", "support", "refute", "rival_support", "rival_refute"),
@@ -72,22 +76,28 @@ def image_examples(verifier: Verifier, data: Path) -> list[Example]:
     ]
 
 
-def caption_examples(verifier: Verifier, data: Path) -> list[Example]:
-    """Each picture with the words it was posted with, and with another picture's words."""
-    models, examples = verifier.models, []
-    for name, table in (("flickr8k", "captions.csv"), ("mediaeval", "posts.csv")):
-        scored = {Path(row.cells["claim_image"]).name for row in rows(data / f"composed/mismatch/{name}.csv")}
-        posts = {row.cells["claim_image"]: row.claim for row in rows(data / "images" / name / table)}
-        unseen = [path for path in posts if Path(path).name not in scored][:120]
-        pictures = [Picture((data / "images" / name / path).read_bytes()) for path in unseen]
-        seen = models.pool.map(lambda picture: models.caption_image()(picture.image), pictures)
-        said = models.pool.map(models.caption_text(), [clean(posts[path]) for path in unseen])
-        choose = random.Random(0).sample
-        for n, picture in enumerate(seen):
-            examples.append((name, {"caption_fit": float(picture @ said[n])}, CaptionLabel.PRISTINE))
-            for other in choose(said[:n] + said[n + 1 :], 10):
-                examples.append((name, {"caption_fit": float(picture @ other)}, CaptionLabel.OUT_OF_CONTEXT))
-    return list(examples)
+def caption_examples(verifier: Verifier, data: Path, name: str, table: str) -> list[Example]:
+    """Each picture with its own words, with the most similar words of another picture, and with any."""
+    models = verifier.models
+    scored = {Path(row.cells["claim_image"]).name for row in rows(data / f"composed/mismatch/{name}.csv")}
+    posts = {
+        row.cells["claim_image"]: row.claim for row in rows(data / "images" / name / table, labels=False)
+    }
+    unseen = {path: clean(caption) for path, caption in posts.items() if Path(path).name not in scored}
+    paths, captions = list(unseen)[:PICTURES], list(unseen.values())
+    likeness = cosine_similarity(TfidfVectorizer().fit_transform(captions))
+    likeness[likeness > 0.99] = -1
+
+    def examples(n: int) -> list[Example]:
+        seen = models.caption_image()(Picture((data / "images" / name / paths[n]).read_bytes()).image)
+        others = (likeness[n].argmax(), (n + len(paths) // 2) % len(paths))
+        labelled = [(n, CaptionLabel.PRISTINE), *((other, CaptionLabel.OUT_OF_CONTEXT) for other in others)]
+        return [
+            (name, {"caption_fit": float(seen @ models.caption_text()(captions[m]))}, label)
+            for m, label in labelled
+        ]
+
+    return [example for group in models.pool.map(examples, range(len(paths))) for example in group]
 
 
 def balanced(examples: list[Example], evenness: float) -> list[float]:
@@ -121,13 +131,14 @@ def main() -> None:
     parser.add_argument("--profile", choices=PROFILES, default="standard")
     options = parser.parse_args()
     verifier, data = Verifier(Settings(profile=options.profile)), options.data
+    captions = [each for source in CAPTIONED.items() for each in caption_examples(verifier, data, *source)]
     parts = {
-        "text": fitted("text", text_examples(verifier, data, multilingual=False), 0.5, 5),
+        "text": fitted("text", text_examples(verifier, data, multilingual=False), 0.25, 20),
         "multilingual_text": fitted(
-            "multilingual_text", text_examples(verifier, data, multilingual=True), 0.5, 5
+            "multilingual_text", text_examples(verifier, data, multilingual=True), 0.25, 20
         ),
         "image": fitted("image", image_examples(verifier, data), 1, 1),
-        "caption": fitted("caption", caption_examples(verifier, data), 1, 1),
+        "caption": fitted("caption", captions, 1, 1),
     }
     Head(options.profile, parts).save(SHIPPED / options.profile)
 

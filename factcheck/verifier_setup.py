@@ -6,7 +6,7 @@ from os import environ
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from factcheck.config import ConfigError, limits, number
+from factcheck.config import ConfigError, home, limits, number
 from verifier.catalog import DEVICES, PROFILES, Checkpoint, Job, Settings
 
 if TYPE_CHECKING:
@@ -15,13 +15,18 @@ if TYPE_CHECKING:
 
 def configured_verifier(profile: str | None = None, model: Path | str | None = None) -> "Verifier":
     """`model` is a folder with a fitted head. `profile` must not contradict the one it was fitted for."""
+    from verifier.learning.folder import is_tuned
+    from verifier.learning.tuned import TunedVerifier
     from verifier.pipeline import Verifier
     from verifier.systems.answering import SystemVerifier
     from verifier.systems.card import is_system
 
     settings = configured_settings(profile, model)
     folder = settings.model
-    verifier = SystemVerifier(folder, settings) if folder and is_system(folder) else Verifier(settings)
+    if folder and is_system(folder):
+        verifier: Verifier = SystemVerifier(folder, settings)
+    else:
+        verifier = TunedVerifier(folder, settings) if folder and is_tuned(folder) else Verifier(settings)
     if profile and profile != verifier.models.profile:
         raise ConfigError(f"{model} was fitted for the {verifier.models.profile} profile, not {profile}.")
     return verifier
@@ -37,6 +42,7 @@ def configured_settings(profile: str | None = None, model: Path | str | None = N
         device=_one_of("FACTCHECK_DEVICE", DEVICES),
         threads=int(number("FACTCHECK_THREADS", 0, at_most=1024)) or None,
         max_megapixels=limits().image_megapixels,
+        derived=home() / "models",
     )
     cache = _text("FACTCHECK_CACHE")
     return replace(settings, cache=Path(cache).expanduser().absolute()) if cache else settings

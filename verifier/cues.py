@@ -17,6 +17,16 @@ DENIAL = regex.compile(
     """,
     regex.IGNORECASE | regex.VERBOSE,
 )
+# How a denial points at a claim without repeating it: "This is false", "The photo is a hoax".
+REFERENCE = regex.compile(
+    r"""
+    \b(?:claim|stor(?:y|ie)|report|rumou?r|photo|picture|image|video|footage|post|article|quote|message|news
+        |tale|thing|foto|v[ií]deo|not[ií]cia|mensa[jg]em?|bulo|boato|imagen|imagem)s?\b
+    | \b(?:this|that|it)(?:['’]s|\ is|\ was|\ has|\ turn)
+    | \b(?:es[ot]o?|is[st]o|es|é)\ fals | afirma[cç] | दाव[ाे] | वीडियो | तस्वीर | ख़?बर | ادعاء | خبر | صورة | فيديو
+    """,
+    regex.IGNORECASE | regex.VERBOSE,
+)
 NEGATION = regex.compile(r"\b(?:not|no|never|none|neither|nor|cannot|without)\b|n['’]t\b", regex.IGNORECASE)
 HEDGE = regex.compile(
     r"\b(?:may|might|could|possibl[ey]|reportedly|alleged(?:ly)?|rumou?r\w*|claim(?:s|ed)?|suggests?|unclear)\b",
@@ -29,8 +39,8 @@ LEANS_BACK = regex.compile(
 # What people write around a claim, which asserts nothing.
 CHATTER = regex.compile(
     r"""
-    \b(?: share[ds]? | retweet | rt | forward(?:ed)? | please | pls | wow | omg | lol | wtf | look | watch | see
-        | read | check | breaking | news | urgent | viral | must | now | true | real(?:ly)? | unbelievable
+    \b(?: share[ds]? | retweet | rt | forward(?:ed)? | please | pls | wow | omg | lol | wtf | look | watch
+        | see | read | check | breaking | news | urgent | viral | must | now | true | real(?:ly)? | unbelievable
         | shocking | incredible | believe | can['’]t | everyone | friends | anyone | know | spread | word
         | before | delete[ds]? | wake | people | photo | picture | image | hello | hi | thanks? | got | sent
         | compart\w+ | urgente | mira | olha | veja | verdade? | cierto | esto | isso | favor | todos

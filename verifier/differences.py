@@ -9,12 +9,17 @@ import regex
 from verifier.text import STOP_WORDS, WORD, digits, terms
 from verifier.types import Difference
 
-MONTHS = ["January", "February", "March", "April", "May", "June", "July", "August", "September", "October", "November", "December"]
-MONTH = "(?:{})".format("|".join(f"{name}|{name[:3]}\\b\\.?" for name in MONTHS) + r"|Sept\b\.?")
+MONTHS = """
+January February March April May June July August September October November December
+"""
+MONTH = "(?:{})".format("|".join(f"{name}|{name[:3]}\\b\\.?" for name in MONTHS.split()) + r"|Sept\b\.?")
 DAY = r"\d{1,2}(?:st|nd|rd|th)?\b"
 YEAR = r"(?:1[5-9]|20)\d\d\b(?![.,]\d|\s?%)"
-SPELLED = ["two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen", "twenty"]
-NUMBERS = dict(zip(SPELLED, range(2, 21), strict=True)) | {
+SPELLED = """
+two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen
+eighteen nineteen twenty
+"""
+NUMBERS = dict(zip(SPELLED.split(), range(2, 21), strict=True)) | {
     "thirty": 30,
     "forty": 40,
     "fifty": 50,
@@ -37,7 +42,8 @@ DETAIL = regex.compile(
         | (?<![$€£₹.,]){YEAR} | (?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day\b))
     | (?P<number>(?<!\w|\p{{L}}-)[$€£₹]?(?P<amount>\d+(?:[.,]\d+)*|(?i:{"|".join(NUMBERS)})\b(?!-))
         (?:\ (?P<scale>(?i:{"|".join(SCALES)}))\b)?(?:\ ?%|\ per\ ?cent\b)?)
-    | (?P<name>\b(?!(?i:{"|".join(sorted(STOP_WORDS))})\b)\p{{Lu}}[\p{{L}}\p{{M}}]+(?:[ -](?!{MONTH}\ \d)\p{{Lu}}[\p{{L}}\p{{M}}]+){{0,3}})
+    | (?P<name>\b(?!(?i:{"|".join(sorted(STOP_WORDS))})\b)
+        \p{{Lu}}[\p{{L}}\p{{M}}]+(?:[ -](?!{MONTH}\ \d)\p{{Lu}}[\p{{L}}\p{{M}}]+){{0,3}})
     """,
     regex.VERBOSE,
 )

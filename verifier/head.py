@@ -75,7 +75,7 @@ class Head:
 
     def _validate(self) -> None:
         for name, part in self.parts.items():
-            numbers = np.array([part.bias, *part.weights.values()], float)
+            numbers = np.array([part.bias, *part.weights.values()])
             if (
                 not part.weights
                 or numbers.shape[1:] != (len(CLASSES[name]),)

@@ -6,9 +6,12 @@ from verifier.concurrency import Memo
 
 ENGLISH = "en"
 # Left to choose among all that it knows, the detector takes short texts for rare neighbours of these.
-LANGUAGES = ["am", "ar", "bg", "bn", "ca", "cs", "da", "de", "el", "en", "es", "fa", "fi", "fr", "gu", "he", "hi", "hr", "hu", "hy", "id", "it", "ja", "ka", "km", "kn", "ko", "ml", "mr", "my", "ne", "nl", "no", "pa", "pl", "pt", "ro", "ru", "si", "sk", "sr", "sv", "sw", "ta", "te", "th", "tl", "tr", "uk", "ur", "vi", "zh"]
+LANGUAGES = """
+am ar bg bn ca cs da de el en es fa fi fr gu he hi hr hu hy id it ja ka km kn ko ml mr my ne nl no pa pl pt
+ro ru si sk sr sv sw ta te th tl tr uk ur vi zh
+"""
 # How far, in log-probability, another language must lead. English headlines are full of foreign names.
-ENGLISH_HEAD_START = 8.0
+ENGLISH_HEAD_START = 12.0
 SAMPLE = 3_000
 
 
@@ -23,7 +26,7 @@ def _load_detector() -> Any:
     from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
     identifier = LanguageIdentifier.from_model_file(MODEL_FILE)
-    identifier.set_languages(LANGUAGES)
+    identifier.set_languages(LANGUAGES.split())
     return identifier
 
 

@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from verifier.cues import DENIAL, LEANS_BACK
+from verifier.cues import DENIAL, LEANS_BACK, REFERENCE
 from verifier.text import Span, clean, sentences, terms
 
 CANDIDATES = 60
@@ -28,6 +28,15 @@ class Document:
     def coverage(self, wanted: set[str]) -> float:
         """The share of the wanted terms that occur anywhere."""
         return sum(term in self.counts for term in wanted) / max(1, len(wanted))
+
+    def denials_of(self, wanted: set[str]) -> set[int]:
+        """The denials that may be of this claim. Any news story can hold one about something else."""
+        enough = min(2, len(wanted) / 3)
+        return {
+            n
+            for n in self.denials
+            if len(wanted & self.terms[n]) >= enough or REFERENCE.search(self.sentences[n])
+        }
 
     def size(self, numbers: Iterable[int]) -> int:
         return sum(len(self.sentences[n]) for n in numbers)

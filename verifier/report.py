@@ -119,5 +119,6 @@ def _reliability(bins: list[Bin]) -> str:
         '<svg viewBox="-56 -14 276 252" role="img" aria-label="Accuracy against confidence">'
         f'<path d="M0 0V200H200M0 200L200 0" fill="none" stroke="#888"/>{ticks}{dots}'
         '<text x="100" y="234" text-anchor="middle">Confidence</text>'
-        '<text transform="translate(-44 100) rotate(-90)" text-anchor="middle">Answers right</text></svg></figure>'
+        '<text transform="translate(-44 100) rotate(-90)" text-anchor="middle">Answers right</text>'
+        "</svg></figure>"
     )

@@ -69,6 +69,13 @@ def fetch(checkpoint: Checkpoint, title: str, cache: Path, progress: Progress) -
     return listed()[0]
 
 
+def is_fetched(checkpoint: Checkpoint, cache: Path) -> bool:
+    receipt = cache / "downloads" / digest(str(checkpoint)) / "files.txt"
+    return checkpoint.is_folder or (
+        receipt.exists() and all(Path(name).exists() for name in receipt.read_text("utf-8").splitlines())
+    )
+
+
 def _download(checkpoint: Checkpoint, title: str, progress: Progress) -> Path:
     from huggingface_hub import snapshot_download
 

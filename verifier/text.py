@@ -30,9 +30,16 @@ BOUNDARY = regex.compile(
     """,
     regex.VERBOSE,
 )
-STOP_WORDS = frozenset(
-    ["a", "about", "after", "all", "also", "am", "an", "and", "any", "are", "as", "at", "be", "because", "been", "being", "both", "but", "by", "can", "could", "did", "do", "does", "during", "each", "for", "from", "had", "has", "have", "he", "her", "here", "him", "his", "how", "i", "if", "in", "into", "is", "it", "its", "just", "me", "more", "most", "my", "of", "on", "or", "other", "our", "out", "over", "own", "s", "said", "same", "says", "she", "should", "so", "some", "such", "t", "than", "that", "the", "their", "them", "then", "there", "these", "they", "this", "those", "through", "to", "too", "up", "us", "very", "was", "we", "were", "what", "when", "where", "which", "while", "who", "whom", "why", "will", "with", "would", "you", "your", "al", "com", "como", "con", "da", "das", "de", "del", "dos", "e", "el", "em", "en", "es", "foi", "fue", "la", "las", "lo", "los", "na", "o", "os", "para", "por", "que", "se", "su", "um", "uma", "un", "una", "y", "é", "des", "du", "est", "et", "le", "les", "une", "der", "die", "ist", "und", "का", "की", "के", "को", "है", "हैं", "में", "से", "ने", "और", "पर", "यह", "था", "थे", "थी", "एक", "في", "من", "على", "أن", "إلى", "عن", "هذا", "هذه", "التي", "الذي", "в", "и", "на", "с", "что", "по", "это"]
-)
+_STOP_WORDS = """
+a about after all also am an and any are as at be because been being both but by can could did do does
+during each for from had has have he her here him his how i if in into is it its just me more most my of on
+or other our out over own s said same says she should so some such t than that the their them then there
+these they this those through to too up us very was we were what when where which while who whom why will
+with would you your al com como con da das de del dos e el em en es foi fue la las lo los na o os para por
+que se su um uma un una y é des du est et le les une der die ist und का की के को है हैं में से ने और पर यह
+था थे थी एक في من على أن إلى عن هذا هذه التي الذي в и на с что по это
+"""
+STOP_WORDS = frozenset(_STOP_WORDS.split())
 
 
 class Span(NamedTuple):

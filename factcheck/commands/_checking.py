@@ -1,5 +1,6 @@
 """What the commands that run the models on a file have in common."""
 
+import io
 import sys
 import time
 from collections import deque
@@ -56,8 +57,10 @@ def plain_errors() -> Iterator[None]:
 def output_file(path: Path | None, source: Path) -> Iterator[IO[str]]:
     """Standard output, or a file that takes the name `path` only once it is complete."""
     if path is None or str(path) == "-":
-        with open(sys.stdout.fileno(), "w", encoding="utf-8", newline="", closefd=False) as stream:
-            yield stream
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(encoding="utf-8", newline="")
+        yield sys.stdout
+        sys.stdout.flush()
         return
     if path.exists() and path.samefile(source):
         raise click.UsageError("The output would overwrite the input. Choose another name.")

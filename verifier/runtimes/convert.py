@@ -1,9 +1,11 @@
 """Converts a network for the CPU runtime. Run as a process, so that torch's memory is given back."""
 
+import gc
 import sys
 from pathlib import Path
 from typing import cast
 
+import numpy as np
 import onnx
 import onnxruntime
 import torch
@@ -14,19 +16,23 @@ from verifier.runtimes.quantise import quantise
 from verifier.runtimes.shortcuts import take_shortcuts
 from verifier.store import first_line
 
+LARGE_VOCABULARY = 10_000
+
 
 def convert(kind: Kind, folder: Path, target: Path) -> None:
     scratch = target.parent
-    _export(kind, folder, scratch / "exported.onnx")
+    vocabularies = _export(kind, folder, scratch / "exported.onnx")
+    gc.collect()
     _fold_constants(scratch / "exported.onnx", scratch / "folded.onnx")
     model = onnx.load(scratch / "folded.onnx")
-    quantise(model)
+    quantise(model, vocabularies)
     # Weights in a file of their own are mapped, so only the rows of a vocabulary in use take memory.
     onnx.save(model, target / "network.onnx", save_as_external_data=True, location="weights.data")
 
 
-def _export(kind: Kind, folder: Path, path: Path) -> None:
+def _export(kind: Kind, folder: Path, path: Path) -> dict[str, np.ndarray]:
     definition = define(kind, folder)
+    vocabularies = _take_vocabularies(definition.module)
     take_shortcuts(definition.module)
     with torch.no_grad():
         torch.onnx.export(
@@ -38,6 +44,17 @@ def _export(kind: Kind, folder: Path, path: Path) -> None:
             opset_version=20,
             dynamo=False,
         )
+    return vocabularies
+
+
+def _take_vocabularies(module: torch.nn.Module) -> dict[str, np.ndarray]:
+    """Leave only a stub of each large embedding table, which exporting would copy several times over."""
+    tables = {}
+    for name, layer in module.named_modules():
+        if isinstance(layer, torch.nn.Embedding) and layer.num_embeddings > LARGE_VOCABULARY:
+            tables[f"{name}.weight"] = layer.weight.detach().half().numpy()
+            layer.weight, layer.padding_idx = torch.nn.Parameter(layer.weight[:100].clone()), None
+    return tables
 
 
 def _fold_constants(source: Path, target: Path) -> None:

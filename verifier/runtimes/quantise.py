@@ -18,22 +18,27 @@ BLOCK = 64
 WEIGHT_LIMIT = 64
 ROTATION = (hadamard(BLOCK) * np.random.default_rng(0).choice([-1, 1], (BLOCK, 1)) / BLOCK**0.5).astype("f")
 SMALLEST_LAYER = 100_000
-LARGE_TABLE = 5_000_000
 
 
-def quantise(model: onnx.ModelProto) -> None:
-    """Change `model` in place. Its constants must have been folded already."""
-    rewriter = Rewriter(model.graph)
+def quantise(model: onnx.ModelProto, vocabularies: dict[str, np.ndarray]) -> None:
+    """Change `model` in place. Its constants must have been folded already.
+
+    `vocabularies` are half-precision tables, to put in place of the weights with those names.
+    """
+    rewriter = Rewriter(model.graph, dict(vocabularies))
     for node in model.graph.node:
         if not (rewriter.dense(node) or rewriter.lookup(node)):
             rewriter.nodes.append(node)
+    if rewriter.vocabularies:
+        raise ValueError("its vocabulary is used in a way that cannot be converted.")
     rewriter.finish()
     if not any(entry.domain == "com.microsoft" for entry in model.opset_import):
         model.opset_import.append(helper.make_opsetid("com.microsoft", 1))
 
 
 class Rewriter:
-    def __init__(self, graph: onnx.GraphProto) -> None:
+    def __init__(self, graph: onnx.GraphProto, vocabularies: dict[str, np.ndarray]) -> None:
+        self.vocabularies = vocabularies
         self.graph = graph
         self.weights = {tensor.name: tensor for tensor in graph.initializer}
         self.nodes: list[onnx.NodeProto] = []
@@ -91,12 +96,12 @@ class Rewriter:
         return self.rounded[values]
 
     def lookup(self, node: onnx.NodeProto) -> bool:
-        """Store a vocabulary's embeddings in half precision. They are most of a multilingual model."""
-        table = self.weights.get(node.input[0]) if node.op_type == "Gather" else None
-        if table is None or np.prod(table.dims) < LARGE_TABLE:
+        if node.op_type != "Gather" or node.input[0] not in self.vocabularies:
             return False
-        halved = self.constant(numpy_helper.to_array(table), np.float16)
-        self.add("Cast", self.add("Gather", halved, node.input[1]), output=node.output[0], to=table.data_type)
+        rows = self.add(
+            "Gather", self.constant(self.vocabularies.pop(node.input[0]), np.float16), node.input[1]
+        )
+        self.add("Cast", rows, output=node.output[0], to=onnx.TensorProto.FLOAT)
         return True
 
     def finish(self) -> None:

@@ -64,11 +64,12 @@ class Comparer:
         main = self._read(part, topic, max(chosen, key=relevance.__getitem__), chosen)
 
         # A denial need repeat little of the claim to matter. Any other sentence must be a close second.
-        claims = [share + 0.5 * (n in document.denials) for n, share in enumerate(relevance)]
-        rivals = [n for n in every if n not in chosen and claims[n] >= max(0.6, 0.8 * max(relevance))]
+        denials = document.denials_of(wanted)
+        urgency = [share + 0.5 * (n in denials) for n, share in enumerate(relevance)]
+        rivals = [n for n in every if n not in chosen and urgency[n] >= max(0.6, 0.8 * max(relevance))]
         if not rivals or main.features["unrelated"]:
             return main
-        others = document.pick(wanted, claims, RIVAL_ROOM, rivals)
+        others = document.pick(wanted, urgency, RIVAL_ROOM, rivals)
         rival = self._read(part, topic, others[0], others)
         gains = {
             f"rival_{key}": max(0.0, rival.features[key] - main.features[key])
@@ -102,6 +103,7 @@ class Comparer:
         relatedness = self._relatedness(topic, key)
         # A "not" or a "hoax" in a text about something else says nothing about the claim.
         on_topic = min(1.0, max(0.0, (relatedness - 0.2) / 0.3))
+        wording = _wording(claim, passage, self.document.sentences[key])
         features = {
             "multilingual": float(self.multilingual),
             "support_odds": support - insufficient,
@@ -112,20 +114,23 @@ class Comparer:
             "rival_refute": 0.0,
             "relatedness": relatedness,
             "unrelated": max(0.0, 0.35 - relatedness),
-            **_wording(claim, passage, self.document.sentences[key]),
+            **wording,
+            "evidence_coverage": self.document.coverage(terms(claim)),
+            # The model's odds mean less the more of the claim's words the passage lacks.
+            "support_odds_by_gaps": (support - insufficient) * wording["missing_words"],
             **{name: value * on_topic for name, value in self._contrasts(claim, key, chosen).items()},
         }
         return Comparison(part, passage, self.document.quote(key, terms(claim), chosen), features)
 
     def _contrasts(self, claim: str, key: int, chosen: list[int]) -> dict[str, float]:
-        denials, claim_denies = self.document.denials, bool(DENIAL.search(claim))
+        denials, claim_denies = self.document.denials_of(terms(claim)), bool(DENIAL.search(claim))
         claim_negates = bool(NEGATION.search(claim))
         passage_negates = bool(NEGATION.search(self.document.passage(self.document.with_context(key))))
         return {
             "passage_denies": bool(denials.intersection(chosen)) and not claim_denies,
             "evidence_denies": min(3, len(denials)) / 3 * (not claim_denies),
-            "claim_denies": claim_denies and not denials,
-            "both_deny": claim_denies and bool(denials),
+            "claim_denies": claim_denies and not self.document.denials,
+            "both_deny": claim_denies and bool(self.document.denials),
             "passage_negates": passage_negates and not claim_negates,
             "claim_negates": claim_negates and not passage_negates,
             "both_negate": claim_negates and passage_negates,
