@@ -51,11 +51,11 @@ def _filtered(options: Options) -> QuerySet[Check]:
         "created_at__date__lte": options.until,
     }
     checks = Check.objects.filter(**{lookup: value for lookup, value in lookups.items() if value})
-    assured = (_blind() if options.blind else Q()) | (_twice_reviewed() if options.twice_reviewed else Q())
+    assured = (blind() if options.blind else Q()) | (_twice_reviewed() if options.twice_reviewed else Q())
     return checks.filter(assured & (_corrected() if options.corrected else Q()))
 
 
-def _reviews() -> QuerySet[Annotation]:
+def reviews() -> QuerySet[Annotation]:
     return Annotation.objects.standing().filter(for_check=OuterRef("pk")).exclude(origin=Origin.IMPORT)
 
 
@@ -76,16 +76,16 @@ def _corrected() -> Q:
         Q(caption=CaptionLabel.PRISTINE, **{f"{chance}__gte": 0.5, f"{chance}__lte": 1})
         | Q(caption=CaptionLabel.OUT_OF_CONTEXT, **{f"{chance}__gte": 0, f"{chance}__lt": 0.5})
     )
-    return Q(Exists(_reviews().filter(label | caption)))
+    return Q(Exists(reviews().filter(label | caption)))
 
 
-def _blind() -> Q:
-    unswayed = _reviews().filter(is_answer=True, saw_prediction=False, saw_answers=False)
+def blind() -> Q:
+    unswayed = reviews().filter(is_answer=True, saw_prediction=False, saw_answers=False)
     return Q(Exists(unswayed.filter(_final_label() | (Q(label="") & _final_caption()))))
 
 
 def _twice_reviewed() -> Q:
     people = (
-        _reviews().filter(is_answer=True).values("for_check").annotate(people=Count("author", distinct=True))
+        reviews().filter(is_answer=True).values("for_check").annotate(people=Count("author", distinct=True))
     )
     return Q(Exists(people.filter(people__gte=2)))

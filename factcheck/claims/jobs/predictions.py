@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING
 from django.db import transaction
 from django.db.models import QuerySet
 
-from factcheck.claims import image_store, search
+from factcheck.claims import image_store, model_store, search
 from factcheck.claims.jobs import leases
 from factcheck.claims.jobs.heartbeat import Heartbeat
-from factcheck.claims.models import Check, Claim, Evidence, Prediction, Worker
+from factcheck.claims.jobs.switching import Switch, explain
+from factcheck.claims.models import Check, Claim, Evidence, ModelVersion, Prediction, Priority, Worker
 from factcheck.claims.models.content import Content
-from factcheck.claims.signals import checks_predicted, verifier_ran
-from factcheck.config import ConfigError
+from factcheck.claims.signals import checks_predicted, model_loaded, verifier_ran
 from verifier.matching.ratings import heed_rating
 from verifier.types import Case, Failure, ModelsUnavailable, Result
 
@@ -24,22 +24,34 @@ if TYPE_CHECKING:
 logger = logging.getLogger(__name__)
 
 DOWNLOAD_RETRY_SECONDS = 30
+# The fields of a result that are not kept among a prediction's signals.
+COLUMNS = ("model_version", "confidence", "probabilities", "features", "feature_version")
 
 
-def load_verifier() -> "Verifier":
-    from factcheck.verifier_setup import configured_verifier
-
-    return configured_verifier()
+def load_verifier(version: ModelVersion | None, previous: "Verifier | None" = None) -> "Verifier":
+    verifier = model_store.verifier_of(version)
+    if previous:
+        verifier.models.adopt(previous.models)
+        verifier.prepare()
+    return verifier
 
 
 class PredictionRunner:
     def __init__(self, heartbeat: Heartbeat) -> None:
         self.heartbeat = heartbeat
         self.verifier: Verifier | None = None
+        self.version_id: int | None = None
+        self.switch: Switch | None = None
         self.next_try = 0.0
 
     def rows(self) -> QuerySet[Check]:
-        return Check.objects.all()
+        # What is being scored again is meant for the next model.
+        return Check.objects.filter(priority__lt=Priority.BACKGROUND) if self.switch else Check.objects.all()
+
+    def is_behind(self) -> bool:
+        """Whether `prepare` has something to do about a promotion or a rollback."""
+        switch, wanted = self.switch, model_store.active_id()
+        return switch.needs_attention or not switch.serves(wanted) if switch else wanted != self.version_id
 
     @property
     def batch_size(self) -> int:
@@ -50,16 +62,34 @@ class PredictionRunner:
         if self.verifier is None and time.monotonic() >= self.next_try:
             try:
                 self._loading("Loading the models", None)
-                verifier = load_verifier()
+                version = model_store.active()
+                verifier = load_verifier(version)
                 verifier.prepare(self._loading)
             except Exception as error:
                 self._blocked(error)
                 self.next_try = time.monotonic() + DOWNLOAD_RETRY_SECONDS
             else:
-                self.verifier = verifier
-                self.heartbeat.report(Worker.State.READY)
-                logger.info("The models are ready.")
+                self._use(verifier, version.pk if version else None)
+        elif self.verifier and self.is_behind():
+            self._catch_up(self.verifier)
         return self.verifier is not None
+
+    def _catch_up(self, previous: "Verifier") -> None:
+        version = model_store.active()
+        wanted = version.pk if version else None
+        if wanted == self.version_id:
+            self.switch = None
+        elif not (self.switch and self.switch.serves(wanted)):
+            self.switch = Switch(version, lambda: load_verifier(version, previous))
+        if self.switch and (verifier := self.switch.outcome()):
+            verifier.report_to(self._loading)
+            self._use(verifier, wanted)
+
+    def _use(self, verifier: "Verifier", version_id: int | None) -> None:
+        self.verifier, self.version_id, self.switch = verifier, version_id, None
+        self.heartbeat.report(Worker.State.READY)
+        logger.info("The models are ready: %s.", verifier.version)
+        model_loaded.send(ModelVersion)
 
     def run(self, lease: leases.Lease[Check]) -> None:
         assert self.verifier
@@ -76,7 +106,7 @@ class PredictionRunner:
                 lease.held().update(error=str(error))
                 leases.give_back(lease.held(), wait=DOWNLOAD_RETRY_SECONDS)
         else:
-            record(lease, dict(zip(checks, answers, strict=True)))
+            record(lease, dict(zip(checks, answers, strict=True)), self.version_id)
             verifier_ran.send(Check, verifier=self.verifier, checks=checks)
             self.heartbeat.report(Worker.State.READY)
 
@@ -84,14 +114,7 @@ class PredictionRunner:
         self.heartbeat.report(Worker.State.LOADING, message, progress)
 
     def _blocked(self, error: Exception) -> None:
-        expected = isinstance(error, ModelsUnavailable | ConfigError)
-        message = (
-            str(error)
-            if expected
-            else f"The models could not be loaded ({type(error).__name__}). See the log."
-        )
-        logger.error(message, exc_info=not expected)
-        self.heartbeat.report(Worker.State.BLOCKED, message)
+        self.heartbeat.report(Worker.State.BLOCKED, explain(error))
 
 
 def case_of(check: Check) -> Case:
@@ -117,7 +140,9 @@ def _picture(content: Content | None) -> bytes | None:
 
 
 @transaction.atomic
-def record(lease: leases.Lease[Check], answers: dict[Check, Result | Failure]) -> None:
+def record(
+    lease: leases.Lease[Check], answers: dict[Check, Result | Failure], version_id: int | None = None
+) -> None:
     """Save a batch in one transaction, leaving out any check whose lease was lost meanwhile."""
     held = set(lease.held().select_for_update().values_list("pk", flat=True))
     predicted = []
@@ -125,27 +150,27 @@ def record(lease: leases.Lease[Check], answers: dict[Check, Result | Failure]) -
         if isinstance(answer, Failure):
             lease.fail(check.pk, answer.reason)
         elif check.pk in held:
-            _save_prediction(check, answer)
+            save_prediction(check, answer, version_id)
             _save_image_text(check, answer)
             predicted.append(check)
     lease.finish()
     checks_predicted.send(Check, checks=predicted)
 
 
-def _save_prediction(check: Check, result: Result) -> None:
+def save_prediction(check: Check, result: Result, version_id: int | None) -> None:
     signals = asdict(result)
-    columns = {
-        name: signals.pop(name) for name in ("model_version", "confidence", "probabilities", "features")
-    }
+    columns = {name: signals.pop(name) for name in COLUMNS}
     check.prediction = Prediction.objects.create(
-        for_check=check, label=signals.pop("label") or "", signals=signals, **columns
+        for_check=check, made_by_id=version_id, label=signals.pop("label") or "", signals=signals, **columns
     )
     check.predicted_label, check.confidence = result.label or "", result.confidence
-    # Where there is only a caption to judge, it follows the checks that have evidence.
-    check.review_rank = (
-        result.confidence if result.confidence is not None else 1 + abs((result.out_of_context or 0) - 0.5)
-    )
+    check.review_rank = usual_rank(result.confidence, result.out_of_context)
     check.save(update_fields=["prediction", "predicted_label", "confidence", "review_rank"])
+
+
+def usual_rank(confidence: float | None, out_of_context: float | None) -> float:
+    """Where there is only a caption to judge, it follows the checks that have evidence."""
+    return confidence if confidence is not None else 1 + abs((out_of_context or 0) - 0.5)
 
 
 def _save_image_text(check: Check, result: Result) -> None:

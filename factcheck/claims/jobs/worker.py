@@ -106,10 +106,13 @@ class QueueWorker:
 
     def _sweep(self) -> None:
         """Publish for work that no message announces: retries, lapsed leases, and all of it on memory://."""
-        runners = (self.runner, *self.followers)
-        if time.monotonic() >= self.busy_until and any(leases.due(each.rows()).exists() for each in runners):
+        if time.monotonic() >= self.busy_until and self._has_work():
             self.busy_until = time.monotonic() + 5
             broker.publish(self.queue)
+
+    def _has_work(self) -> bool:
+        due = any(leases.due(each.rows()).exists() for each in (self.runner, *self.followers))
+        return due or (isinstance(self.runner, PredictionRunner) and self.runner.is_behind())
 
     def _beat(self) -> None:
         if self.heartbeat.stalled:
