@@ -64,7 +64,8 @@ def condition(user: User, chosen: Mapping[str, Any], *, browsing: bool = False) 
             case "tag":
                 found &= Q(claim__tags__name=tags.normal(value))
             case "assignee":
-                found &= Q(assignee=None) if value == NOBODY else Q(assignee__username__iexact=value)
+                named = User.objects.filter(username__iexact=value).values_list("pk", flat=True)
+                found &= Q(assignee=None) if value == NOBODY else Q(assignee__in=list(named))
             case "predicted":
                 found &= Q(predicted_label=value) & visibility.prediction_visible(user)
             case "final":

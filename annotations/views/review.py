@@ -17,6 +17,8 @@ from factcheck.claims import wording
 
 # The one on screen, and two ready behind it.
 CARDS = 3
+# The screen asks after every answer, and counting reads each waiting check.
+MOST_COUNTED = 1000
 
 
 @require_safe
@@ -41,7 +43,8 @@ def cards(request: UserRequest) -> HttpResponse:
 
 @require_safe
 def remaining(request: UserRequest) -> HttpResponse:
-    return HttpResponse(f"{queue.waiting_for(request.user, _read(request)[0]).count():,} waiting")
+    count = queue.waiting_for(request.user, _read(request)[0])[: MOST_COUNTED + 1].count()
+    return HttpResponse(f"{count:,} waiting" if count <= MOST_COUNTED else f"Over {MOST_COUNTED:,} waiting")
 
 
 @require_POST

@@ -94,6 +94,8 @@ class Check(Leasable):
             ),
             models.Index("review_state", "id", name="checks_by_review_state"),
             models.Index("status", "id", name="checks_by_status"),
+            models.Index("id", condition=Q(archived=True), name="checks_archived"),
+            models.Index("id", condition=Q(urgent=True), name="checks_urgent"),
         ]
 
     def __str__(self) -> str:
