@@ -279,6 +279,14 @@ class Migration(migrations.Migration):
             model_name='check',
             index=models.Index(models.F('status'), models.F('id'), name='checks_by_status'),
         ),
+        migrations.AddIndex(
+            model_name='check',
+            index=models.Index(models.F('id'), condition=models.Q(('archived', True)), name='checks_archived'),
+        ),
+        migrations.AddIndex(
+            model_name='check',
+            index=models.Index(models.F('id'), condition=models.Q(('urgent', True)), name='checks_urgent'),
+        ),
         migrations.AddConstraint(
             model_name='check',
             constraint=models.CheckConstraint(condition=models.Q(('final_label__in', ['', 'Support_Multimodal', 'Support_Text', 'Insufficient_Multimodal', 'Insufficient_Text', 'Refute'])), name='check_final_label_is_known'),
