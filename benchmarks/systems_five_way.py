@@ -9,7 +9,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-ROWS_PER_LABEL, UNLABELLED = 60, 50
+ROWS_PER_LABEL, UNLABELLED = 30, 25
 # Those that read every token come first, and leave their pooled features in the cache for the rest.
 ORDER = [
     "baseline",
@@ -24,12 +24,12 @@ ORDER = [
 ]
 OPTIONS = [
     "ocr=false",
-    *(f"{name}.tokens=64" for name in ("truthformers", "tyche", "pre-cofact", "greeny", "yet")),
-    *(f"{name}.image_side=128" for name in ("truthformers", "pre-cofact", "yet")),
-    *(f"{name}.{option}" for name in ("logically", "gpts") for option in ("tokens=64", "tuned_layers=1")),
+    *(f"{name}.tokens=48" for name in ("truthformers", "tyche", "pre-cofact", "greeny", "yet")),
+    *(f"{name}.image_side=96" for name in ("truthformers", "pre-cofact", "yet")),
+    *(f"{name}.{option}" for name in ("logically", "gpts") for option in ("tokens=48", "tuned_layers=1")),
     *(f"{name}.{option}" for name in ("logically", "gpts") for option in ("tuned_rate=1e-4", "epochs=3")),
     *(
-        "tyche.image_side=224",
+        "tyche.image_side=160",
         "gpts.members=2",
         "pre-cofact.members=2",
         "pre-cofact.width=256",
@@ -63,7 +63,7 @@ def leaderboard(train: Path, test: Path, output: Path, systems: list[str]) -> No
         "-o",
         output,
     ]
-    command += ["--cache", output.parent / "features", "--timed-rows", "8"]
+    command += ["--cache", output.parent / "features", "--timed-rows", "4"]
     command += [f"--system={name}" for name in systems] + [f"--set={option}" for option in OPTIONS]
     subprocess.run(list(map(str, command)), check=True)
 

@@ -1,16 +1,22 @@
 """Any open_clip model, as two encoders that share one space."""
 
+from abc import abstractmethod
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+import torch
 from torch import Tensor, nn
 
+from verifier.catalog import Job
+from verifier.pipeline import FEATURES
 from verifier.preprocessing import caption_format, read_json
 from verifier.systems.examples import Photo, Text
 from verifier.systems.features import Encoder, Outputs
 from verifier.systems.kit import Kit
 from verifier.systems.pictures import BLANK, pixels
+from verifier.text import clean
 
 
 class ClipModel(nn.Module):
@@ -47,16 +53,25 @@ def _refuse_code(folder: Path) -> None:
 
 
 class _Tower(Encoder[Any]):
+    """Where the backbone is the desk's own caption model, that runs it: faster, and loaded only once."""
+
     def __init__(self, kit: Kit) -> None:
         super().__init__(kit, "clip")
+        self.models = kit.desk.models
+        self.shared = kit.backbones["clip"] == self.models.checkpoints[Job.CAPTION]
 
     def settings(self) -> object:
-        return type(self).__name__
+        return type(self).__name__, self.shared and FEATURES
 
-    def embed(self, items: Sequence[Any], clip: ClipModel) -> Tensor:
-        raise NotImplementedError
+    @abstractmethod
+    def embed(self, items: Sequence[Any], clip: ClipModel) -> Tensor: ...
+
+    @abstractmethod
+    def embed_at_desk(self, item: Any) -> np.ndarray: ...
 
     def encode(self, items: Sequence[Any]) -> list[Outputs]:
+        if self.shared:
+            return [{"vector": torch.tensor(v)} for v in self.models.pool.map(self.embed_at_desk, items)]
         return [{"vector": vector} for vector in self.embed(items, self.kit.load("clip", ClipModel))]
 
 
@@ -64,12 +79,14 @@ class Captions(_Tower):
     sample = Text.of("a")
 
     def name(self, item: Text) -> str:
-        return str(item)
+        return clean(str(item))
 
     def embed(self, items: Sequence[Text], clip: ClipModel) -> Tensor:
-        return clip.model.encode_text(
-            clip.tokenise(list(map(str, items))).to(self.kit.device), normalize=True
-        )
+        tokens = clip.tokenise(list(map(self.name, items)))
+        return clip.model.encode_text(tokens.to(self.kit.device), normalize=True)
+
+    def embed_at_desk(self, item: Text) -> np.ndarray:
+        return self.models.caption_text()(self.name(item))
 
 
 class Photos(_Tower):
@@ -80,3 +97,6 @@ class Photos(_Tower):
 
     def embed(self, items: Sequence[Photo], clip: ClipModel) -> Tensor:
         return clip.model.encode_image(pixels(items, clip.format, self.kit), normalize=True)
+
+    def embed_at_desk(self, item: Photo) -> np.ndarray:
+        return self.models.caption_image()(item.image())

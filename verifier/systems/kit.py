@@ -50,7 +50,9 @@ class Kit:
         if key not in self._loaded:
             folder = fetch(checkpoint, title, models.settings.cache, models.progress)
             try:
-                loaded = loader(folder, *arguments)
+                # Loading draws random numbers, and a seeded run must not depend on what was cached.
+                with torch.random.fork_rng(devices=[]):
+                    loaded = loader(folder, *arguments)
             except Exception as error:  # Three libraries are at work here, each with its own errors.
                 raise ModelsUnavailable(
                     f"Could not load {title} ({checkpoint.name}): {first_line(error)}"
