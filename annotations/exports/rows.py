@@ -1,22 +1,25 @@
 """Checks as plain rows, read a chunk at a time and without building model objects."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from datetime import datetime
 from typing import Any
 
-from django.db.models import QuerySet
+import orjson
+from django.db.models import QuerySet, TextField
+from django.db.models.functions import Cast
 
 from annotations.exports.columns import COLUMNS
 from annotations.exports.pictures import Pictures
 from annotations.models import Annotation, Origin
-from factcheck.claims.models import Check, Claim
+from factcheck.claims.models import Check
 from verifier.labels import Label
 from verifier.types import Progress
 
 Row = dict[str, Any]
 
-CHUNK = 250  # Evidence may have a million characters.
+CHUNK = 2000
+HELD = 100  # Rows in memory at once. Evidence may have a million characters.
 
 _COPIED = {
     "id": "external_id",
@@ -45,10 +48,9 @@ _COPIED = {
 }
 _PICTURE = ("image", "image__lossless", "image_link")
 _OTHERS = (
-    "claim_id",
     "evidence_id",
     "prediction__confidence",
-    "prediction__signals",
+    Cast("prediction__signals", TextField()),  # For orjson, which is several times faster.
     *(f"{side}__{field}" for side in ("claim", "evidence") for field in _PICTURE),
 )
 _ANNOTATION = (
@@ -95,16 +97,18 @@ class Rows:
                 yield row
 
     def _read(self, ids: list[int]) -> Iterator[Row]:
-        records = list(self.checks.filter(pk__in=ids).values_list(*_COPIED.values(), *_OTHERS))
+        checks, wanted = self.checks.filter(pk__range=(ids[0], ids[-1])), set(ids)
         copied, empty = len(_COPIED), dict.fromkeys(self.columns)
-        annotations, tags = _annotations(ids), _tags([record[copied] for record in records])
-        for record in records:
+        annotations, tags = _annotations(checks), _tags(checks)
+        for record in checks.values_list(*_COPIED.values(), *_OTHERS).iterator(HELD):
             row = empty | {name: value for name, value in zip(_COPIED, record, strict=False) if value}
-            claim_id, evidence_id, confidence, signals, *images = record[copied:]
+            if (check_id := row["check_id"]) not in wanted:
+                continue
+            evidence_id, confidence, signals, *images = record[copied:]
             row["claim"], row["evidence"] = row["claim"] or "", row["evidence"] or ""
             row["claim_image"] = self.pictures.name(*images[:3])
             row["evidence_image"] = self.pictures.name(*images[3:])
-            row["tags"], row["created_at"] = tags[claim_id], _moment(row["created_at"])
+            row["tags"], row["created_at"] = sorted(tags[check_id]), _moment(row["created_at"])
             if evidence_id:
                 row["evidence_kind"] = "fact_check" if row["evidence_rating"] else "document"
                 row["evidence_date"] = row["evidence_date"] and str(row["evidence_date"])
@@ -113,11 +117,11 @@ class Rows:
             if row["label"]:
                 row["text_relation"], pictures = _RELATIONS[row["label"], bool(images[0] and images[3])]
                 row["image_relation"] = pictures or row["image_relation"]
-            _add_annotations(row, annotations[row["check_id"]])
+            _add_annotations(row, annotations[check_id])
             if signals is not None:
-                _add_prediction(row, confidence, signals)
+                _add_prediction(row, confidence, orjson.loads(signals))
             if self.splits is not None:
-                row["split"] = self.splits[row["check_id"]]
+                row["split"] = self.splits[check_id]
             yield row
 
 
@@ -125,25 +129,23 @@ def _moment(time: datetime) -> str:
     return f"{time.isoformat()[:19]}Z"
 
 
-def _grouped(records: QuerySet[Any, Any], value: Callable[[Any], Any]) -> dict[int, list[Any]]:
-    groups = defaultdict(list)
-    for record in records:
-        groups[record[0]].append(value(record))
-    return groups
+def _tags(checks: QuerySet[Check]) -> dict[int, list[str]]:
+    tags = defaultdict(list)
+    tagged = Check.objects.filter(pk__in=checks.values("pk"), claim__tags__isnull=False)
+    for check_id, name in tagged.values_list("pk", "claim__tags__name"):
+        tags[check_id].append(name)
+    return tags
 
 
-def _tags(claim_ids: list[int]) -> dict[int, list[str]]:
-    pairs = Claim.tags.through.objects.filter(claim__in=claim_ids).values_list("claim", "tag__name")
-    # Sorted here, since the two databases collate differently.
-    return defaultdict(
-        list, {pk: sorted(names) for pk, names in _grouped(pairs, lambda pair: pair[1]).items()}
-    )
-
-
-def _annotations(ids: list[int]) -> dict[int, list[Any]]:
+def _annotations(checks: QuerySet[Check]) -> dict[int, list[Any]]:
     """Notes are never read, so that none can leak."""
-    answers = Annotation.objects.standing().filter(for_check__in=ids).exclude(label="", caption="")
-    return _grouped(answers.order_by("pk").values_list(*_ANNOTATION), lambda record: record[1:])
+    found = defaultdict(list)
+    answers = (
+        Annotation.objects.standing().filter(for_check__in=checks.values("pk")).exclude(label="", caption="")
+    )
+    for record in answers.order_by("pk").values_list(*_ANNOTATION):
+        found[record[0]].append(record[1:])
+    return found
 
 
 def _describe(record: tuple[Any, ...], evidence: str) -> dict[str, Any]:
@@ -162,6 +164,9 @@ def _describe(record: tuple[Any, ...], evidence: str) -> dict[str, Any]:
 
 
 def _add_annotations(row: Row, records: list[Any]) -> None:
+    if not records:
+        row["annotations"], row["marked_sentences"] = [], []
+        return
     row["annotations"] = [_describe(record, row["evidence"]) for record in records]
     field = "label" if row["label"] else "caption_label"
     agreeing = {

@@ -1,6 +1,8 @@
 """Exports that the desk keeps for download. A `user` of None is whoever has the server's command line."""
 
 import hashlib
+import shutil
+from contextlib import suppress
 from datetime import timedelta
 from functools import partial
 from pathlib import Path
@@ -22,11 +24,13 @@ from annotations.exports.formats import FORMATS
 from annotations.exports.options import Options, parse
 from annotations.exports.rows import CHUNK
 from annotations.models import Export
+from factcheck.accounts import audit
 from factcheck.accounts.models import Role, User
 from factcheck.claims.jobs import handlers
 from factcheck.claims.models import Priority, Status
 from verifier.types import Progress
 
+DRAFT = ".export-"
 UNNAMED_LIFETIME = timedelta(days=1)
 # Up to this much takes a few seconds, and is written while the request waits.
 AT_ONCE_ROWS, AT_ONCE_IMAGES = 2000, 40
@@ -70,10 +74,10 @@ def build(export: Export, progress: Progress) -> None:
     ids = writing.selected_ids(options)
     # First, so that erasing a claim while the file is written withdraws it too.
     export.checks.clear()
-    for first in range(0, len(ids), 10 * CHUNK):
+    for first in range(0, len(ids), CHUNK):
         progress("Listing the checks", first / len(ids))
-        export.checks.add(*ids[first : first + 10 * CHUNK])
-    with TemporaryDirectory(prefix=".export-", dir=settings.HOME) as folder:
+        export.checks.add(*ids[first : first + CHUNK])
+    with TemporaryDirectory(prefix=DRAFT, dir=settings.HOME) as folder:
         path = Path(folder, _filename(export, options))
         written = writing.write(options, ids, path, progress)
         with path.open("rb") as file:
@@ -95,6 +99,9 @@ def download(user: User, export_id: int) -> FileResponse:
             f"{export} holds a claim that has since been marked private. Make a new export."
         )
     visibility.record_export(user, export.checks.all())
+    audit.record(
+        user, audit.Action.EXPORT, f"Downloaded {export}, as {export.format}, with rows: {export.rows}"
+    )
     return FileResponse(default_storage.open(export.file), as_attachment=True, filename=export.filename)
 
 
@@ -146,8 +153,13 @@ def _filename(export: Export, options: Options) -> str:
 
 
 def _forget_old() -> None:
-    for export in Export.objects.filter(name="", created_at__lt=timezone.now() - UNNAMED_LIFETIME):
+    expiry = timezone.now() - UNNAMED_LIFETIME
+    for export in Export.objects.filter(name="", created_at__lt=expiry):
         _delete(export)
+    for draft in settings.HOME.glob(f"{DRAFT}*"):  # Left by a worker that was killed.
+        with suppress(FileNotFoundError):
+            if draft.stat().st_mtime < expiry.timestamp():
+                shutil.rmtree(draft)
 
 
 def _delete(export: Export) -> None:

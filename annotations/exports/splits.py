@@ -8,11 +8,11 @@ from django.db import connection, transaction
 from django.db.models import Q
 
 from annotations.exports import pictures
-from annotations.exports.rows import CHUNK
 from annotations.models import Placement, Split
 from factcheck.claims.models import Check
 from verifier.types import Progress
 
+CHUNK = 250
 _SIDES = ("claim", "evidence")
 _GAINED_A_PICTURE = Q(pictures=0) & (
     Q(for_check__claim__image__isnull=False) | Q(for_check__evidence__image__isnull=False)

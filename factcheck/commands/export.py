@@ -1,3 +1,4 @@
+import gc
 import shutil
 import sys
 import zipfile
@@ -50,7 +51,9 @@ def command(output: Path, **asked: Any) -> None:
     with desk():
         from annotations.exports import selection
         from annotations.exports.options import parse
+        from factcheck.accounts import audit
 
+        gc.freeze()  # Or every collection looks through all of Django again.
         streamed = str(output) == "-" or output.is_char_device() or output.is_fifo()
         options = parse(asked | {"images": False} if streamed else asked)
         try:
@@ -60,6 +63,9 @@ def command(output: Path, **asked: Any) -> None:
             raise click.ClickException(
                 f"{output} could not be written: {error.strerror or error}."
             ) from error
+        audit.record(
+            None, audit.Action.EXPORT, f"Wrote a file, as {options.format}, with rows: {written.rows}"
+        )
         click.echo(f"Exported {written.rows:,} check{'' if written.rows == 1 else 's'}.", err=True)
         if written.images_beside:
             click.echo(f"Their images are in {target.parent / 'images'}.", err=True)
