@@ -3,7 +3,8 @@
 import os
 import secrets
 import tempfile
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -12,17 +13,36 @@ from django.core.files.storage import FileSystemStorage
 from filelock import FileLock
 
 
-def write_whole(path: Path, chunks: Iterable[bytes]) -> None:
+@contextmanager
+def whole(path: Path) -> Iterator[Path]:
+    """Gives an empty private file, which becomes `path` once it is written and on the disk."""
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     descriptor, draft = tempfile.mkstemp(dir=path.parent, prefix=".draft-")
     try:
-        with os.fdopen(descriptor, "wb") as file:
-            file.writelines(chunks)
-            file.flush()
+        try:
+            yield Path(draft)
             os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
         Path(draft).replace(path)
     finally:
         Path(draft).unlink(missing_ok=True)
+    _sync_folder(path.parent)
+
+
+def write_whole(path: Path, chunks: Iterable[bytes]) -> None:
+    with whole(path) as draft, draft.open("wb") as file:
+        file.writelines(chunks)
+
+
+def _sync_folder(folder: Path) -> None:
+    """Otherwise a power cut could keep the row that names a file, and lose the name."""
+    with suppress(OSError):  # Windows and some network disks cannot.
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
 
 
 def stored_secret(path: Path) -> str:

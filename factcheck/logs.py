@@ -24,12 +24,16 @@ visit: ContextVar[Visit] = ContextVar("visit", default=Visit())  # noqa: B039  #
 _SECRETS = re.compile(r"(?<=/join/)[^/\s]+|(?<=://)[^/\s]+(?=@)|(?<=\?)[\w-]+=\S+")
 
 
+def database_code(error: BaseException) -> str | None:
+    cause = error.__cause__ or error
+    return getattr(cause, "sqlite_errorname", None) or getattr(cause, "pgcode", None)
+
+
 def describe(error: BaseException) -> str:
     """An exception without its message, which may quote the very text that caused it."""
     if isinstance(error, OSError) and error.errno and error.errno > 0:
         return f"{type(error).__name__}: {os.strerror(error.errno)}"
-    cause = error.__cause__ or error
-    code = getattr(cause, "sqlite_errorname", None) or getattr(cause, "pgcode", None)
+    code = database_code(error)
     return f"{type(error).__name__} ({code})" if code else type(error).__name__
 
 

@@ -25,6 +25,7 @@ ASSETS = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parent
 BLIND_SHARE = config.number("FACTCHECK_BLIND_SHARE", 0.1, at_most=1)
 SECOND_OPINION_SHARE = config.number("FACTCHECK_SECOND_OPINION_SHARE", 0.1, at_most=1)
 REVIEW_LEASE_SECONDS = config.number("FACTCHECK_REVIEW_LEASE_SECONDS", 600)
+TRAINING_UPKEEP_SECONDS = config.number("FACTCHECK_TRAINING_UPKEEP_SECONDS", 60)
 JOB_LEASE_SECONDS = config.number("FACTCHECK_JOB_LEASE_SECONDS", 20)
 JOB_STALL_SECONDS = config.number("FACTCHECK_JOB_STALL_SECONDS", 600)
 FEED_MINUTES = max(1, config.number("FACTCHECK_FEED_MINUTES", 60, at_most=100_000))
@@ -75,6 +76,7 @@ INSTALLED_APPS = [
     "factcheck.claims",
     "annotations",
     "factcheck.library",
+    "factcheck.operations",
 ]
 MIDDLEWARE = [
     "factcheck.middleware.observe",

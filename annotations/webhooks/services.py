@@ -1,6 +1,7 @@
 """What admins can do to webhooks."""
 
 from collections.abc import Collection
+from urllib.parse import urlsplit
 
 from django.core.exceptions import ValidationError
 from django.core.validators import URLValidator
@@ -10,6 +11,7 @@ from django.shortcuts import get_object_or_404
 
 from annotations.models import Delivery, Webhook, WebhookEvent
 from annotations.webhooks import events
+from factcheck.accounts import audit
 from factcheck.accounts.models import Role, User
 from factcheck.claims.jobs import broker, leases
 from factcheck.claims.models import Job, Priority, Queue, Status
@@ -40,7 +42,9 @@ def add(user: User, url: str, chosen: Collection[str]) -> Webhook:
         raise ValidationError({"url": "Give the receiver's whole address, starting with https://."}) from None
     if not (wanted := [event for event in WebhookEvent.values if event in chosen]):
         raise ValidationError({"events": "Choose at least one event."})
-    return find(user, Webhook.objects.create(url=url, events=wanted).pk)
+    webhook = Webhook.objects.create(url=url, events=wanted)
+    audit.record(user, audit.Action.WEBHOOK, f"Added webhook {webhook.pk}, to {urlsplit(url).hostname}")
+    return find(user, webhook.pk)
 
 
 @transaction.atomic
@@ -48,6 +52,7 @@ def remove(user: User, webhook_id: int) -> None:
     webhook = find(user, webhook_id)
     Job.objects.filter(delivery__webhook=webhook).delete()
     webhook.delete()
+    audit.record(user, audit.Action.WEBHOOK, f"Removed webhook {webhook_id}")
 
 
 def pause(user: User, webhook_id: int) -> None:

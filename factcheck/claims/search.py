@@ -43,6 +43,14 @@ def unindex(checks: QuerySet[Check]) -> None:
         _run("DELETE FROM check_search WHERE check_id IN", checks)
 
 
+def rebuild() -> None:
+    sqlite = connection.vendor == "sqlite"
+    connection.cursor().execute(
+        "INSERT INTO check_search(check_search) VALUES ('delete-all')" if sqlite else "TRUNCATE check_search"
+    )
+    index(Check.objects.all())
+
+
 @contextmanager
 def reindexing(checks: QuerySet[Check]) -> Iterator[None]:
     """Wrap, inside a transaction, any change to the text of these checks."""

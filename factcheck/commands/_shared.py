@@ -25,6 +25,20 @@ def desk() -> Iterator[None]:
         raise click.ClickException(" ".join(error.messages)) from error
 
 
+@contextmanager
+def only_server() -> Iterator[None]:
+    """Hold the data folder, so that no site can start on it meanwhile."""
+    from django.conf import settings
+    from filelock import FileLock, Timeout
+
+    try:
+        lock = FileLock(settings.HOME / "serve.lock").acquire(timeout=0)
+    except Timeout:
+        raise click.ClickException(f"A desk is already running on the data folder {settings.HOME}.") from None
+    with lock:
+        yield
+
+
 def stop_on_signals() -> None:
     """Treat a polite kill as Ctrl-C, and hear Ctrl-C even when started in the background."""
     for number in (signal.SIGINT, signal.SIGTERM):

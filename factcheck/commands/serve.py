@@ -3,7 +3,7 @@ from typing import Any
 
 import click
 
-from factcheck.commands._shared import DEFAULT_HOST, DEFAULT_PORT, QUEUES, desk, stop_on_signals
+from factcheck.commands._shared import DEFAULT_HOST, DEFAULT_PORT, QUEUES, desk, only_server, stop_on_signals
 
 
 @click.command()
@@ -14,33 +14,27 @@ from factcheck.commands._shared import DEFAULT_HOST, DEFAULT_PORT, QUEUES, desk,
 )
 def command(host: str, port: int, no_worker: bool) -> None:
     """Run the site and its workers. Ctrl-C stops them."""
-    from django.conf import settings
-    from filelock import FileLock, Timeout
-
     from factcheck.supervisor import workers
 
     stop_on_signals()
-    try:
-        with FileLock(settings.HOME / "serve.lock", timeout=0), desk():
-            server = _listen(host, port)
+    with only_server(), desk():
+        from factcheck.startup import plain_database_errors
+
+        server = _listen(host, port)
+        with plain_database_errors():
             if not no_worker:
                 _reclaim_jobs()
             _greet(server)
-            with workers(() if no_worker else QUEUES):
-                server.run()
-    except Timeout:
-        raise click.ClickException(f"A desk is already running on the data folder {settings.HOME}.") from None
+        with workers(() if no_worker else QUEUES):
+            server.run()
 
 
 def _listen(host: str, port: int) -> Any:
     import socket
 
     from django.conf import settings
-    from django.core.wsgi import get_wsgi_application
-    from django.urls import get_resolver
-    from waitress import create_server
 
-    from factcheck.config import MB, limits
+    from factcheck import web_server
 
     try:
         listener = socket.create_server(
@@ -55,28 +49,17 @@ def _listen(host: str, port: int) -> Any:
         # On a network, people reach the desk by names that it cannot know. On loopback, refusing other
         # names stops a web page from reaching it by pointing its own name here.
         settings.ALLOWED_HOSTS.append(address if ipaddress.ip_address(address).is_loopback else "*")
-    application = get_wsgi_application()
-    get_resolver().reverse_dict  # noqa: B018  # Imports every view now, rather than during the first request.
-    return create_server(
-        application,
-        sockets=[listener],
-        threads=8,
-        ident="",
-        asyncore_use_poll=True,
-        connection_limit=500,
-        max_request_body_size=int((limits().import_mb + 1) * MB),
-        url_scheme="https" if settings.PUBLIC_URL.startswith("https:") else "http",
-    )
+    return web_server.create(listener)
 
 
 def _reclaim_jobs() -> None:
     """What was running when the whole desk stopped goes back at once, and is not charged an attempt."""
     from factcheck.claims.jobs import broker, leases
-    from factcheck.claims.models import Check, Job, Worker
+    from factcheck.claims.models import Leasable, Worker
 
     if not broker.is_shared():
-        leases.give_back(Check.objects.all())
-        leases.give_back(Job.objects.all())
+        for model in Leasable.__subclasses__():
+            leases.give_back(model._default_manager.all())
         Worker.objects.all().delete()
 
 

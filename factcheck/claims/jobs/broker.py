@@ -53,13 +53,14 @@ def publish(queue: Queue) -> None:
 def announce(queue: Queue) -> None:
     """Tell workers of new rows once they are committed. If that fails, their next sweep finds them."""
     if is_shared():
-        transaction.on_commit(partial(_publish_quietly, queue))
+        transaction.on_commit(partial(publish_quietly, queue))
 
 
-def _publish_quietly(queue: Queue) -> None:
+def publish_quietly(queue: Queue) -> None:
     try:
         publish(queue)
     except Exception as error:
         logger.warning(
-            "The broker cannot be reached (%s). The work is saved, and will wait.", type(error).__name__
+            "The broker cannot be reached (%s). Workers will find the work by themselves.",
+            type(error).__name__,
         )

@@ -48,10 +48,12 @@ class Heartbeat:
         return self.lease is not None and time.monotonic() - self.advanced_at > settings.JOB_STALL_SECONDS
 
     def beat(self) -> None:
+        pause = min(4, settings.JOB_LEASE_SECONDS / 4) if self.status == self.recorded else 0.5
+        if time.monotonic() - self.recorded_at >= pause:
+            self.record()
+
+    def record(self) -> None:
         status = self.status
-        pause = min(4, settings.JOB_LEASE_SECONDS / 4) if status == self.recorded else 0.5
-        if time.monotonic() - self.recorded_at < pause:
-            return
         if lease := self.lease:
             lease.renew()
         state, message, progress = status

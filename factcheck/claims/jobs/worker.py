@@ -1,5 +1,6 @@
 """One worker process: a Celery consumer for one queue, with threads that keep it honest."""
 
+import faulthandler
 import logging
 import os
 import sys
@@ -10,17 +11,23 @@ from collections.abc import Callable
 from typing import Any, Protocol
 
 from celery.exceptions import SecurityWarning
+from django.conf import settings
+from django.db import Error as DatabaseFault
 from django.db import close_old_connections
 from django.db.models import QuerySet
 from django.utils.module_loading import autodiscover_modules
 
+from factcheck import outages
 from factcheck.claims.jobs import broker, leases
 from factcheck.claims.jobs.handlers import JobRunner
 from factcheck.claims.jobs.heartbeat import Heartbeat
 from factcheck.claims.jobs.predictions import PredictionRunner
-from factcheck.claims.models import Queue
+from factcheck.claims.models import Job, Queue
 
 logger = logging.getLogger(__name__)
+
+BROKER_PATIENCE_SECONDS = 2
+OUTAGE_SECONDS = 5
 
 
 class Runner(Protocol):
@@ -50,7 +57,8 @@ class QueueWorker:
             autodiscover_modules("tasks")
             self.followers = [make(self.runner) for make in FOLLOWERS]
         self.stopping = False
-        self.busy_until = 0.0
+        self.working = threading.Lock()
+        self.asked_at: float | None = None  # When the sweep published a message that has not come yet.
 
     def drain(self) -> None:
         """Run batches until none is due."""
@@ -62,10 +70,35 @@ class QueueWorker:
             try:
                 runner.run(lease)
             except Exception as error:
-                logger.exception("%s %s failed", lease.model.__name__, lease.ids)
-                lease.retry(_describe(error))
+                self._recover(lease, error)
             finally:
                 self.heartbeat.hold(None)
+
+    def _recover(self, lease: leases.Lease[Any], error: Exception) -> None:
+        """An outage is no fault of the rows, so it costs them no attempt however long it lasts."""
+        cause = outages.cause_of(error)
+        if cause and self._waited_for_database():
+            cause = outages.NO_DATABASE
+        elif cause == outages.NO_DATABASE or (cause == outages.NO_SPACE and lease.model is Job):
+            cause = ""  # Such as a deadlock, or an export that is itself too large for the disk.
+        if cause:
+            logger.warning("%s %s %s will wait.", cause, lease.model.__name__, lease.ids)
+            leases.give_back(lease.held(), wait=OUTAGE_SECONDS)
+        else:
+            logger.error("%s %s failed", lease.model.__name__, lease.ids, exc_info=error)
+            lease.retry(_describe(error))
+
+    def _waited_for_database(self) -> bool:
+        waited = False
+        while True:
+            try:
+                self.heartbeat.record()
+                return waited
+            except DatabaseFault:
+                waited = True
+                self.heartbeat.advance()
+                time.sleep(1)
+                close_old_connections()
 
     def _most_pressing(self) -> Runner:
         """At an equal priority, the queue's own runner."""
@@ -85,15 +118,11 @@ class QueueWorker:
 
         @app.task(name=broker.TASK)
         def work() -> None:
-            self.busy_until = float("inf")
-            try:
-                close_old_connections()
-                self.drain()
-            finally:
-                self.busy_until = 0
+            _logging_faults(self._work)
 
         threading.Thread(target=self._end_with_parent, daemon=True).start()
         _repeat(self._beat, 0.25)
+        _repeat(_watchdog, 1)
         # Before consuming, so that a worker with no models never takes a message meant for one that has them.
         while not self.runner.prepare():
             time.sleep(1)
@@ -106,9 +135,22 @@ class QueueWorker:
 
     def _sweep(self) -> None:
         """Publish for work that no message announces: retries, lapsed leases, and all of it on memory://."""
-        if time.monotonic() >= self.busy_until and self._has_work():
-            self.busy_until = time.monotonic() + 5
-            broker.publish(self.queue)
+        if self.working.locked() or not self._has_work():
+            self.asked_at = None
+        elif (asked_at := self.asked_at) is None:
+            self.asked_at = time.monotonic()
+            broker.publish_quietly(self.queue)
+        elif time.monotonic() - asked_at > BROKER_PATIENCE_SECONDS:
+            self._work()  # The broker is down, was emptied, or gave the message to a busy worker.
+
+    def _work(self) -> None:
+        if self.working.acquire(blocking=False):
+            try:
+                self.asked_at = None
+                close_old_connections()
+                self.drain()
+            finally:
+                self.working.release()
 
     def _has_work(self) -> bool:
         due = any(leases.due(each.rows()).exists() for each in (self.runner, *self.followers))
@@ -117,7 +159,7 @@ class QueueWorker:
     def _beat(self) -> None:
         if self.heartbeat.stalled:
             # A thread stuck inside a model cannot be interrupted. The parent starts a new process.
-            logger.error("No progress on %s. Restarting.", self.heartbeat.lease)
+            logger.error("No progress for %g seconds. Restarting.", settings.JOB_STALL_SECONDS)
             os._exit(1)
         self.heartbeat.beat()
 
@@ -137,15 +179,27 @@ def _describe(error: Exception) -> str:
     return f"The worker met an unexpected error ({type(error).__name__}). Its log has the details."
 
 
+def _watchdog() -> None:
+    """Native code that hangs can hold Python's lock, and stop every thread. This timer needs no lock."""
+    faulthandler.dump_traceback_later(settings.JOB_STALL_SECONDS + 2, exit=True)
+
+
+def _logging_faults(action: Callable[[], None]) -> None:
+    try:
+        action()
+    except Exception as error:
+        expected = isinstance(error, DatabaseFault)
+        logger.warning(
+            "%s failed, and will be tried again: %s", action.__name__, error, exc_info=not expected
+        )
+        close_old_connections()
+        time.sleep(2)
+
+
 def _repeat(action: Callable[[], None], seconds: float) -> None:
     def loop() -> None:
         while True:
-            try:
-                action()
-            except Exception as error:
-                logger.warning("%s failed, and will be tried again: %s", action.__name__, error)
-                close_old_connections()
-                time.sleep(2)
+            _logging_faults(action)
             time.sleep(seconds)
 
     threading.Thread(target=loop, daemon=True).start()

@@ -1,0 +1,1 @@
+"""Running a desk: backups, health, metrics, the audit log and erasing."""

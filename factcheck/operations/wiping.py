@@ -1,0 +1,53 @@
+"""Clears what deleted rows leave behind: their files, and their bytes in the database's own."""
+
+import logging
+from collections.abc import Sequence
+
+from django.core.files.storage import default_storage
+from django.db import connection, transaction
+
+from factcheck.claims import image_store
+from factcheck.claims.jobs import handlers
+from factcheck.claims.models import Image, Job, Priority
+
+logger = logging.getLogger(__name__)
+
+KIND = "wipe"
+
+
+def after_commit(files: list[str], images: Sequence[Sequence[object]]) -> None:
+    """Wipe at once. A job finishes it if this process dies, or the storage is down."""
+    job = handlers.enqueue(KIND, priority=Priority.PERSON, wait=60, files=files, images=images)
+
+    def now() -> None:
+        try:
+            wipe(**job.arguments)
+            job.delete()
+        except Exception as error:
+            logger.warning("A worker will finish erasing: %s", error)
+
+    transaction.on_commit(now)
+
+
+def unfinished() -> bool:
+    return Job.objects.filter(kind=KIND).exists()
+
+
+def wipe(files: list[str], images: Sequence[tuple[str, bool]]) -> None:
+    for name in files:
+        default_storage.delete(name)
+    for sha256, lossless in images:
+        if not Image.objects.filter(pk=sha256).exists():  # Someone may have sent it again.
+            for size in image_store.MAX_SIDE:
+                default_storage.delete(image_store.copy_name(Image(sha256=sha256, lossless=lossless), size))
+            default_storage.delete(image_store.original_name(sha256))
+    with connection.cursor() as cursor:
+        if connection.vendor == "postgresql":
+            # The planner's statistics quote sample rows.
+            cursor.execute("VACUUM (ANALYZE) claims_claim, claims_evidence, claims_prediction, check_search")
+            return
+        # FTS5 keeps deleted words until it merges, and pages keep deleted bytes until they are rewritten.
+        cursor.execute("INSERT INTO check_search(check_search) VALUES ('optimize')")
+        cursor.execute("VACUUM")
+        if cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
+            raise handlers.TryLater("A long read, such as a backup, holds the database's log.")
