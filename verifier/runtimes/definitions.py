@@ -62,7 +62,7 @@ class Picture(nn.Module):
 class CaptionImage(nn.Module):
     def __init__(self, folder: Path) -> None:
         super().__init__()
-        self.tower = _open_clip(folder).visual
+        self.tower = load_open_clip(folder).visual
 
     def forward(self, pixels: Tensor) -> Tensor:
         return self.tower(pixels)
@@ -71,19 +71,24 @@ class CaptionImage(nn.Module):
 class CaptionText(nn.Module):
     def __init__(self, folder: Path) -> None:
         super().__init__()
-        self.model = _open_clip(folder)
+        self.model = load_open_clip(folder)
         del self.model.visual
 
     def forward(self, tokens: Tensor) -> Tensor:
         return self.model.encode_text(tokens)
 
 
-def _open_clip(folder: Path) -> Any:
+def load_open_clip(folder: Path) -> Any:
+    """Both towers, taking pictures of the size that `caption_format` gives."""
     import open_clip
 
     if not any(folder.glob("*.safetensors")):
         raise FileNotFoundError(f"{folder} holds no safetensors file.")
-    return open_clip.create_model(f"local-dir:{folder}", require_pretrained=True)
+    model = open_clip.create_model(f"local-dir:{folder}", require_pretrained=True)
+    size = (caption_format(folder).image.side,) * 2
+    if hasattr(model.visual, "trunk") and tuple(model.visual.image_size) != size:
+        model.visual.trunk.set_input_size(img_size=size)
+    return model
 
 
 @dataclass(frozen=True, slots=True)

@@ -12,6 +12,7 @@ from torch import Tensor, nn
 from verifier.catalog import Job
 from verifier.pipeline import FEATURES
 from verifier.preprocessing import caption_format, read_json
+from verifier.runtimes.definitions import load_open_clip
 from verifier.systems.examples import Photo, Text
 from verifier.systems.features import Encoder, Outputs
 from verifier.systems.kit import Kit
@@ -25,9 +26,8 @@ class ClipModel(nn.Module):
 
         super().__init__()
         _refuse_code(folder)
-        name = f"local-dir:{folder}"
-        self.model = open_clip.create_model(name, require_pretrained=True)
-        self.tokenise = open_clip.get_tokenizer(name)
+        self.model = load_open_clip(folder)
+        self.tokenise = open_clip.get_tokenizer(f"local-dir:{folder}")
         self.format = caption_format(folder).image
 
     def unlock(self, layers: int) -> list[nn.Parameter]:
