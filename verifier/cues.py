@@ -23,7 +23,8 @@ REFERENCE = regex.compile(
     \b(?:claim|stor(?:y|ie)|report|rumou?r|photo|picture|image|video|footage|post|article|quote|message|news
         |tale|thing|foto|v[ií]deo|not[ií]cia|mensa[jg]em?|bulo|boato|imagen|imagem)s?\b
     | \b(?:this|that|it)(?:['’]s|\ is|\ was|\ has|\ turn)
-    | \b(?:es[ot]o?|is[st]o|es|é)\ fals | afirma[cç] | दाव[ाे] | वीडियो | तस्वीर | ख़?बर | ادعاء | خبر | صورة | فيديو
+    | \b(?:es[ot]o?|is[st]o|es|é)\ fals | afirma[cç] | दाव[ाे] | वीडियो | तस्वीर
+    | ख़?बर | ادعاء | خبر | صورة | فيديو
     """,
     regex.IGNORECASE | regex.VERBOSE,
 )
@@ -40,10 +41,10 @@ LEANS_BACK = regex.compile(
 CHATTER = regex.compile(
     r"""
     \b(?: share[ds]? | retweet | rt | forward(?:ed)? | please | pls | wow | omg | lol | wtf | look | watch
-        | see | read | check | breaking | news | urgent | viral | must | now | true | real(?:ly)? | unbelievable
-        | shocking | incredible | believe | can['’]t | everyone | friends | anyone | know | spread | word
-        | before | delete[ds]? | wake | people | photo | picture | image | hello | hi | thanks? | got | sent
-        | compart\w+ | urgente | mira | olha | veja | verdade? | cierto | esto | isso | favor | todos
+        | see | read | check | breaking | news | urgent | viral | must | now | true | real(?:ly)?
+        | unbelievable | shocking | incredible | believe | can['’]t | everyone | friends | anyone | know
+        | spread | word | before | delete[ds]? | wake | people | photo | picture | image | hello | hi | thanks?
+        | got | sent | compart\w+ | urgente | mira | olha | veja | verdade? | cierto | esto | isso | favor | todos
         | शेयर | करें | देखो | देखिए | क्या | सच | عاجل | شارك\w* | انشر\w* | هل | صحيح | срочно | репост )\b
     """,
     regex.IGNORECASE | regex.VERBOSE,

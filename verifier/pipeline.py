@@ -26,7 +26,7 @@ from verifier.types import Case, Failure, ModelsUnavailable, Progress, Result
 logger = logging.getLogger(__name__)
 
 # Raise this when a change to the signals changes their features, so that the version changes too.
-FEATURES = 1
+FEATURES = 2
 UNSURE_BELOW = 0.55
 
 

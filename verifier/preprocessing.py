@@ -13,6 +13,8 @@ CLIP_MEAN = (0.48145466, 0.4578275, 0.40821073)
 CLIP_STD = (0.26862954, 0.26130258, 0.27577711)
 # DINOv2 takes any size, and tells scenes apart as well at this one as at 224, in half the time.
 DINOV2_SIDE = 168
+# Caption fit is the costliest signal and the weakest. This saves a quarter of it at little cost.
+CAPTION_SIDES = {"vit_base_patch16_siglip_224": 192}
 
 
 def read_json(path: Path) -> dict[str, Any]:
@@ -53,9 +55,10 @@ def picture_format(folder: Path) -> ImageFormat:
 def caption_format(folder: Path) -> CaptionFormat:
     config = read_json(folder / "open_clip_config.json")
     image, text = config.get("preprocess_cfg", {}), config["model_cfg"]["text_cfg"]
+    vision = config["model_cfg"]["vision_cfg"]
     return CaptionFormat(
         ImageFormat(
-            config["model_cfg"]["vision_cfg"].get("image_size", 224),
+            CAPTION_SIDES.get(vision.get("timm_model_name"), vision.get("image_size", 224)),
             image.get("mean", CLIP_MEAN),
             image.get("std", CLIP_STD),
             centre=None if image.get("resize_mode") == "squash" else 1.0,

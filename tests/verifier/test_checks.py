@@ -58,7 +58,7 @@ def test_the_deciding_passage_is_found_deep_in_a_long_text(verifier):
 
 
 def test_a_debunk_that_quotes_the_claim_refutes_it(verifier):
-    evidence = f"A viral post says that sharks are swimming in Mill Street. The photo is a hoax, and the claim is false. {FILLER}"
+    evidence = f"A viral post says that sharks are swimming in Mill Street. The photo is a hoax. {FILLER}"
 
     assert check(verifier, claim="Sharks are swimming in Mill Street.", evidence=evidence).label == "Refute"
 
