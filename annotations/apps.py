@@ -6,4 +6,5 @@ class AnnotationsConfig(AppConfig):
 
     def ready(self) -> None:
         """Importing a module connects its signal receivers."""
+        import annotations.training.receivers
         import annotations.webhooks.events  # noqa: F401

@@ -3,4 +3,5 @@
 import annotations.exports.tasks
 import annotations.imports.late_pictures
 import annotations.imports.tasks
+import annotations.training.tasks
 import annotations.webhooks.tasks  # noqa: F401

@@ -67,7 +67,15 @@ class Head:
             data = json.loads((folder / FILE_NAME).read_text("utf-8"))
             head = cls(data["profile"], {name: Linear(**data["parts"][name]) for name in CLASSES})
             head._validate()
-        except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
+        except (
+            OSError,
+            ValueError,
+            KeyError,
+            TypeError,
+            AttributeError,
+            OverflowError,
+            RecursionError,
+        ) as error:
             raise ModelsUnavailable(
                 f"{folder} is not a model: its {FILE_NAME} is missing or damaged."
             ) from error

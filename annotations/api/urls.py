@@ -4,6 +4,7 @@ from annotations.api import accounts, checks, desk, reference, review
 from annotations.dashboard.views import Dashboard
 from annotations.exports import api as exports
 from annotations.imports import urls as imports
+from annotations.training import urls as training
 from annotations.webhooks import api as webhooks
 
 urlpatterns = [
@@ -34,6 +35,7 @@ urlpatterns = [
     path("exports/count/", exports.ExportCount.as_view(), name="api-export-count"),
     path("exports/<int:export_id>/", exports.ExportDetail.as_view(), name="api-export"),
     path("exports/<int:export_id>/file/", exports.ExportFile.as_view(), name="api-export-file"),
+    *training.calls,
     path("webhooks/", webhooks.Webhooks.as_view(), name="api-webhooks"),
     path("webhooks/<int:webhook_id>/", webhooks.WebhookDetail.as_view(), name="api-webhook"),
     path("webhooks/<int:webhook_id>/actions/", webhooks.WebhookActions.as_view(), name="api-webhook-actions"),

@@ -115,6 +115,7 @@ class Workshop:
             self.status(sentence, fraction)
 
     def train(self, system: str, file: Path, folder: Path) -> None:
+        from verifier.learning.folder import save_seen
         from verifier.systems.training import train
 
         validation = self.request.validation
@@ -122,6 +123,7 @@ class Workshop:
         if validation and not valid:
             raise TrainingError(f"{validation} has no rows that {system} can use.")
         member = train(self.request.plan(system), rows, folder, self.desk, self.cache, valid)
+        save_seen(folder, (str(example.claim) for example in (*rows, *valid)))
         self.status.say(
             f"Trained {system} on {member.rows:,} rows into {folder}. Macro-F1 on the "
             f"{member.validation['rows']:,} validation rows: {member.validation['macro_f1']:.3f}."

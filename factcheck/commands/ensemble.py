@@ -12,10 +12,12 @@ from factcheck.commands._systems import FOLDER, training_errors
 @click.option("-o", "--output", type=FOLDER, required=True, help="A new folder for the ensemble.")
 def command(models: tuple[Path, ...], output: Path) -> None:
     """Combine trained models into one that averages their probabilities."""
+    from verifier.learning.folder import merge_seen
     from verifier.systems.card import combine
 
     if len(models) < 2:
         raise click.UsageError("Name two or more models.")
     with training_errors():
         card = combine(models, output)
+        merge_seen(models, output)
     click.echo(f"Wrote {card.title} to {output}.", err=True)

@@ -52,7 +52,11 @@ def test_a_reloaded_system_gives_the_same_answers(lab, board, validated, system)
     after = trained.chances(rows)
 
     assert after == [pytest.approx(chances, abs=1e-3) for chances in before]
-    assert sorted(path.name for path in folder.iterdir()) == ["system.json", "weights-0.safetensors"]
+    assert sorted(path.name for path in folder.iterdir()) == [
+        "seen.json",
+        "system.json",
+        "weights-0.safetensors",
+    ]
 
 
 def test_the_leaderboard_has_intervals_costs_and_backbones(lab, board):

@@ -9,6 +9,7 @@ import numpy as np
 from verifier.head import CLASSES, Features, Head, compares_texts, text_part
 from verifier.labels import CaptionLabel, ImageRelation, Label, TextRelation
 from verifier.stance import precedence
+from verifier.types import Failure, Result
 
 # What a model said to each question that a label can answer: "label" and "caption".
 Answers = dict[str, str]
@@ -84,4 +85,15 @@ def answers(head: Head, examples: Sequence[Example]) -> list[Answers]:
         pictures = best["image"][n] if "picture_similarity" in example.features else ImageRelation.NONE
         label = Label.compose(TextRelation(best[text_part(example.features)][n]), ImageRelation(pictures))
         given.append({"label": label, "caption": best["caption"][n]})
+    return given
+
+
+def answers_in(result: Result | Failure) -> Answers:
+    if isinstance(result, Failure):
+        return {}
+    given: Answers = {"label": result.label} if result.label else {}
+    if result.out_of_context is not None:
+        given["caption"] = (
+            CaptionLabel.OUT_OF_CONTEXT if result.out_of_context >= 0.5 else CaptionLabel.PRISTINE
+        )
     return given

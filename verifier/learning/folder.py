@@ -20,6 +20,7 @@ TUNED_FILE = "text.safetensors"  # The entailment model's layers that fine-tunin
 SEEN_FILE = "seen.json"  # Short hashes of the claims that it was trained on.
 FILE_NAMES = re.compile(r"(head|system|seen)\.json|(text|weights-\d{1,2})\.safetensors", re.ASCII)
 MOST_JSON_BYTES = 20_000_000
+KEY_CHARACTERS = 1000
 LARGEST_WEIGHT = 1e6
 
 
@@ -60,13 +61,24 @@ def _is_sane(head: Head) -> bool:
 
 def claim_key(claim: str) -> str:
     """The same whatever the letter case, spacing and punctuation."""
-    folded = unicodedata.normalize("NFKC", claim).casefold()
+    folded = unicodedata.normalize("NFKC", claim.strip()[:KEY_CHARACTERS]).casefold()
     bare = "".join(letter for letter in folded if unicodedata.category(letter)[0] not in "PZC")
     return hashlib.sha256(bare.encode()).hexdigest()[:10]
 
 
 def save_seen(folder: Path, claims: Iterable[str]) -> None:
-    (folder / SEEN_FILE).write_text(json.dumps(sorted(set(map(claim_key, claims)))) + "\n", "utf-8")
+    _save_keys(folder, set(map(claim_key, claims)))
+
+
+def merge_seen(folders: Iterable[Path], output: Path) -> None:
+    """An ensemble can say what it was trained on only if all its members do."""
+    each = [seen_claims(folder) for folder in folders]
+    if None not in each:
+        _save_keys(output, {key for keys in each for key in keys or ()})
+
+
+def _save_keys(folder: Path, keys: set[str]) -> None:
+    (folder / SEEN_FILE).write_text(json.dumps(sorted(keys)) + "\n", "utf-8")
 
 
 def seen_claims(folder: Path) -> set[str] | None:

@@ -96,7 +96,7 @@ class PredictionRunner:
         checks = list(lease.held().select_related("claim", "evidence"))
         try:
             answers = self.verifier.check([case_of(check) for check in checks])
-            answers = [_rated(self.verifier, *pair) for pair in zip(checks, answers, strict=True)]
+            answers = [rated(self.verifier, *pair) for pair in zip(checks, answers, strict=True)]
         except ModelsUnavailable as error:
             self._blocked(error)
             if len(checks) > 1:
@@ -129,7 +129,7 @@ def case_of(check: Check) -> Case:
     )
 
 
-def _rated(verifier: "Verifier", check: Check, answer: Result | Failure) -> Result | Failure:
+def rated(verifier: "Verifier", check: Check, answer: Result | Failure) -> Result | Failure:
     if not check.evidence:
         return answer
     return heed_rating(verifier, answer, check.claim.text, check.evidence.text, check.evidence.rating)

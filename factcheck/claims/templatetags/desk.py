@@ -38,6 +38,11 @@ def points(gap: float) -> str:
 
 
 @register.filter
+def signed(gap: float) -> str:
+    return f"{gap:+.3f}".replace("-", "−")
+
+
+@register.filter
 def web_link(url: str | None) -> str:
     """The address if it is safe to link to, which `javascript:` is not."""
     return url if url and url.lower().startswith(("http://", "https://")) else ""
