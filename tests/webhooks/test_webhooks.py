@@ -41,7 +41,7 @@ def add(admin, receiver):
 @pytest.fixture
 def work_until_done(work):
     def run():
-        while Job.objects.filter(due_at__isnull=False).update(due_at=timezone.now()):
+        while Job.objects.filter(kind="webhook", due_at__isnull=False).update(due_at=timezone.now()):
             work("io")
 
     return run
