@@ -12,7 +12,6 @@ class Job(StrEnum):
     MULTILINGUAL_TEXT = "multilingual_text"
     SENTENCE = "sentence"
     MULTILINGUAL_SENTENCE = "multilingual_sentence"
-    RELEVANCE = "relevance"
     PICTURE = "picture"
     CAPTION = "caption"
 
@@ -59,9 +58,6 @@ STANDARD = {
     Job.MULTILINGUAL_SENTENCE: Checkpoint(
         "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
         "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
-    ),
-    Job.RELEVANCE: Checkpoint(
-        "cross-encoder/ms-marco-MiniLM-L6-v2", "233902d25c440f23af6f7d6e94d2946bac0bee0a"
     ),
     Job.PICTURE: Checkpoint("facebook/dinov2-small", "ed25f3a31f01632728cabb09d1542f84ab7b0056"),
     Job.CAPTION: Checkpoint("timm/ViT-B-16-SigLIP2", "eee10eff6dd8cabae2d7f379d4e8cfcd352030aa"),

@@ -14,7 +14,6 @@ from verifier.store import digest
 
 MAX_TOKENS = 512
 MAX_SENTENCE_TOKENS = 128
-MAX_RELEVANCE_TOKENS = 160
 # What checkpoints call support, insufficient and refute, by the start of the name.
 LABEL_NAMES = (
     ("entail", "support"),
@@ -65,16 +64,6 @@ class EntailmentModel:
     def _score(self, premise: str, hypothesis: str) -> np.ndarray:
         logits = self.network(pair_inputs(self.tokenizer, premise, hypothesis))[self.columns]
         return logits - np.logaddexp.reduce(logits)
-
-
-class RelevanceModel:
-    def __init__(self, folder: Path, network: Network) -> None:
-        self.network = network
-        self.tokenizer = load_tokenizer(folder, MAX_RELEVANCE_TOKENS)
-
-    def __call__(self, query: str, passage: str) -> float:
-        """How well the passage answers the query, as log-odds."""
-        return float(self.network(pair_inputs(self.tokenizer, query, passage))[0])
 
 
 class SentenceEncoder:

@@ -7,12 +7,12 @@ from typing import Any, TypeVar
 
 from verifier.catalog import PROFILES, Job, Settings
 from verifier.concurrency import Memo, Pool, usable_cores
-from verifier.encoders import CaptionEncoder, EntailmentModel, ImageEncoder, RelevanceModel, SentenceEncoder
+from verifier.encoders import CaptionEncoder, EntailmentModel, ImageEncoder, SentenceEncoder
 from verifier.preprocessing import caption_format, picture_format
 from verifier.runtimes import Kind, Network, Runtime, cuda_is_available
 from verifier.signals.line_reader import LineReader
 from verifier.signals.ocr import TextReader
-from verifier.store import fetch, first_line
+from verifier.store import distrust, fetch, first_line
 from verifier.types import ModelsUnavailable, Progress
 
 T = TypeVar("T")
@@ -63,9 +63,6 @@ class Models:
         job = Job.MULTILINGUAL_SENTENCE if multilingual else Job.SENTENCE
         return self._load(job, "sentence", SentenceEncoder)
 
-    def relevance(self) -> RelevanceModel:
-        return self._load(Job.RELEVANCE, "entailment", RelevanceModel)
-
     def picture(self) -> ImageEncoder:
         return self._load(Job.PICTURE, "picture", lambda f, net: ImageEncoder(picture_format(f), net))
 
@@ -95,6 +92,7 @@ class Models:
             except ModelsUnavailable:
                 raise
             except Exception as error:  # Four libraries are at work here, each with its own errors.
+                distrust(checkpoint, self.settings.cache)
                 raise ModelsUnavailable(
                     f"Could not load {job.in_words} ({checkpoint.name}): {first_line(error)}"
                 ) from error

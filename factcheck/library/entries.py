@@ -116,7 +116,9 @@ def _index_again(claim_ids: Iterable[int]) -> None:
 
 
 def _enter_missing(claim_ids: Sequence[int]) -> dict[int, Claim]:
-    claims = {c.pk: c for c in Claim.objects.select_for_update().filter(pk__in=claim_ids).order_by("pk")}
+    claims = {
+        c.pk: c for c in Claim.objects.select_for_update(no_key=True).filter(pk__in=claim_ids).order_by("pk")
+    }
     entered = set(Entry.objects.filter(claim__in=claim_ids).values_list("claim", flat=True))
     enter([claim for pk, claim in claims.items() if pk not in entered])
     return claims

@@ -15,6 +15,7 @@ from verifier.matching.search import Hit, Query, search
 from verifier.models import Models
 from verifier.text import terms
 
+MOST_KEPT = 8  # Of each shelf's hits.
 MOST_FOUND = 3  # Checks made unasked for one claim. Further hits are offered.
 MOST_COMPARED = 3  # Of each shelf's hits, by the text model, which is the slow step.
 SAME_WORDS_COSINE = 0.7
@@ -39,7 +40,7 @@ def look_up(entry: Entry, encoding: Encoding, claims: Shelf, evidence: Shelf, mo
             for hit in search(query, shelf, models, besides=entry.pk, least_cosine=cosine)
             if hit.plausible
         ]
-        for rank, hit in enumerate(hits):
+        for rank, hit in enumerate(hits[:MOST_KEPT]):
             compare = hit.same_photo or (shelf is claims and rank < MOST_COMPARED)
             matches.append(_match(entry, shelf.entries[hit.key], hit, models if compare else None))
     return Found(matches, next((match for match in matches if _is_repeat(match, models)), None))
@@ -51,7 +52,10 @@ def record(entry: Entry, found: Found, models: Models) -> None:
     others = Entry.objects.filter(pk__in=[match.other_id for match in found.matches])
     present = set(others.values_list("pk", flat=True))  # Some may have been erased meanwhile.
     matches = [match for match in found.matches if match.other_id in present]
+    good = [match.other.evidence_id for match in matches if match.confident]
     if (repeat := found.repeats) and repeat.other_id in present and repeat.other.claim:
+        # What was found for the claim in its first wording holds for this one, in whatever language.
+        good += repeat.other.matches.filter(confident=True).values_list("other__evidence", flat=True)
         adds_nothing = repeat.same_photo or not entry.claim.image_id
         if stories.join_if_free(entry.claim, repeat.other.claim) and adds_nothing:
             publish({entry: None}, version(models))
@@ -59,9 +63,8 @@ def record(entry: Entry, found: Found, models: Models) -> None:
     Match.objects.bulk_create(matches)
     Entry.objects.filter(pk=entry.pk).update(searched_at=timezone.now())
     if entry.claim.checks.filter(evidence=None).exists():
-        _make_checks(
-            entry.claim, matches, Priority.PERSON if entry.priority == Priority.PERSON else Priority.BULK
-        )
+        priority = Priority.PERSON if entry.priority == Priority.PERSON else Priority.BULK
+        _make_checks(entry.claim, [pk for pk in good if pk], priority)
 
 
 def caption(content: Claim | Evidence) -> str:
@@ -109,8 +112,7 @@ def _is_repeat(match: Match, models: Models) -> bool:
     return match.same_photo or (not two_photos and len(terms(caption(mine))) >= STANDS_ALONE)
 
 
-def _make_checks(claim: Claim, matches: list[Match], priority: Priority) -> None:
-    good = [match.other.evidence_id for match in matches if match.confident and match.other.evidence_id]
+def _make_checks(claim: Claim, good: list[int], priority: Priority) -> None:
     usable = Evidence.objects.filter(pairing.open_to(claim.submitter), pairing.shareable()).in_bulk(good)
     room = MOST_FOUND - claim.checks.filter(pairing=Check.Pairing.FOUND).count()
     for pk in good:

@@ -29,7 +29,7 @@ def shareable() -> Q:
 @transaction.atomic
 def pair(claim: Claim, evidence: Evidence, pairing: Check.Pairing, priority: Priority) -> tuple[Check, bool]:
     """Return the check of this pair, and whether it is new."""
-    Claim.objects.select_for_update().get(pk=claim.pk)
+    Claim.objects.select_for_update(no_key=True).get(pk=claim.pk)
     if check := claim.checks.filter(evidence=evidence).first():
         return check, False
     first = claim.checks.earliest("pk")

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Generic, TypeVar
 
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.shortcuts import get_object_or_404
 
 from annotations import visibility
 from annotations.queries import in_full
 from annotations.visibility import Seen
 from factcheck.accounts.models import Role, User
-from factcheck.claims.models import Claim, Evidence, Status
+from factcheck.claims.models import Check, Claim, Evidence, Status
 from factcheck.library import entries, pairing
 from factcheck.library.models import Entry, Match, Story, Verdict
 from verifier.labels import Label
@@ -25,6 +25,7 @@ STANCES = {
     "insufficient": "Does not settle it",
     "": "No answer yet",
 }
+UNDER_WAY = (Status.QUEUED, Status.RUNNING)
 SHOWN = 12
 PAGE_SIZE = 50
 
@@ -71,6 +72,10 @@ def inbox(user: User, page: int, show: str = "") -> Page[Line]:
     tray = show or first_tray(user)
     trays = {"open": Q(status__in=entries.OPEN), "mine": Q(status__in=entries.OPEN, owner=user), "all": Q()}
     stories = Story.objects.filter(trays.get(tray, Q(status=tray)))
+    if user.is_reviewer and tray != "all":
+        stories = stories.filter(
+            Exists(Check.objects.filter(claim__entry__story=OuterRef("pk"), archived=False))
+        )
     if user.is_reviewer:
         stories = stories.select_related("lead__image", "owner", "verdict").order_by("-heat", "-pk")
         return Page.of(stories, page, lambda story: Line.of(user, story.lead, story))
@@ -136,7 +141,10 @@ class Dossier:
 
     def __init__(self, user: User, claim: Claim) -> None:
         self.user, self.claim = user, claim
+        # The worker may commit between any two of these reads. In this order, work under way is never missed.
+        self._was_predicting = claim.checks.filter(status__in=UNDER_WAY).exists()
         self.entry = entries.entry_of(claim)
+        self._statuses = list(claim.checks.order_by("pk").values_list("pk", "status"))
         assert self.entry.story
         self.line = Line.of(user, claim, self.entry.story)
 
@@ -156,22 +164,18 @@ class Dossier:
     def is_searching(self) -> bool:
         """A claim waits for its first prediction, and if that failed there is no search to wait for."""
         if self.entry.fingerprint:
-            return self.entry.status in (Status.QUEUED, Status.RUNNING)
-        return self.is_predicting
+            return self.entry.status in UNDER_WAY
+        return self._was_predicting
 
     @property
     def is_predicting(self) -> bool:
-        return any(status in (Status.QUEUED, Status.RUNNING) for _, status in self._statuses)
+        return any(status in UNDER_WAY for _, status in self._statuses)
 
     @property
     def progress(self) -> str:
         """Changes when there is something new to show."""
         state = (self._statuses, self.is_searching, self.entry.searched_at, self.entry.error)
         return digest(state)
-
-    @cached_property
-    def _statuses(self) -> list[tuple[int, str]]:
-        return list(self.claim.checks.order_by("pk").values_list("pk", "status"))
 
     @cached_property
     def repeats(self) -> list[Claim]:

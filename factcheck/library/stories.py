@@ -82,7 +82,10 @@ def remove(claim: Claim) -> list[int]:
         story.delete()
         return []
     _recount(story)
-    claim.verdicts.filter(pk=story.verdict_id).update(claim=story.lead_id)
+    # The verdict's wording began as this claim's own words.
+    heir = Claim.objects.get(pk=story.lead_id)
+    wording = heir.text.strip() or heir.ocr.strip() or "A picture"
+    claim.verdicts.filter(pk=story.verdict_id).update(claim=heir, wording=wording)
     return [story.lead_id]
 
 

@@ -56,7 +56,8 @@ trailer<</Root 1 0 R>>""".encode()
 def article(text, head=""):
     return f"""<!doctype html><html><head><meta charset="utf-8"><title>Bridge news</title>
 <meta property="article:published_time" content="2024-03-05T10:00:00Z">{head}</head>
-<body><nav><a href="/">Home</a></nav><article><h1>Bridge news</h1><p>{text}</p></article></body></html>""".encode()
+<body><nav><a href="/">Home</a></nav>
+<article><h1>Bridge news</h1><p>{text}</p></article></body></html>""".encode()
 
 
 def with_exif(tags, taken):

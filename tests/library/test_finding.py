@@ -234,13 +234,13 @@ def test_the_index_is_rebuilt_when_its_model_changes(settle, fake_verifier):
 
 
 def test_predictions_go_on_while_a_search_model_is_missing(settle, fake_verifier, reviewer):
-    def unavailable():
-        raise ModelsUnavailable("Could not download the relevance model.")
+    def unavailable(multilingual=False):
+        raise ModelsUnavailable("Could not download the sentence model.")
 
-    fake_verifier.models.relevance = unavailable
+    fake_verifier.models.sentence = unavailable
     check = make_check(POST, "")
 
     settle()
 
     assert claim_of(reviewer, check)["checks"][0]["status"] == "done"
-    assert "Could not download the relevance model." in site(reviewer).get(f"/claims/{check.claim_id}/").text
+    assert "Could not download the sentence model." in site(reviewer).get(f"/claims/{check.claim_id}/").text

@@ -144,6 +144,11 @@ def test_owners_and_statuses_sort_the_trays(reviewer, colleague, editor, submitt
     assert (inbox(editor), len(inbox(editor, show="not_checkable"))) == ([], 1)
 
 
+def test_archiving_a_claims_checks_takes_it_out_of_the_open_tray(editor):
+    check = make_check(archived=True)
+    assert (inbox(editor), inbox(editor, show="all")) == ([], [(check.claim_id, 1)])
+
+
 def test_only_editors_close_reopen_and_download(reviewer, editor):
     check = make_check()
     url = f"/api/v1/claims/{check.claim_id}/"

@@ -112,7 +112,8 @@ def test_only_editors_add_and_only_admins_subscribe(reviewer, editor):
 def test_a_feed_brings_each_new_article_once_until_it_is_dropped(admin, settle, web):
     def feed(*paths):
         items = (
-            f"<item><title>{p}</title><link>http://public.test/{p}</link><description>&lt;p>In short</description></item>"
+            f"<item><title>{p}</title><link>http://public.test/{p}</link>"
+            "<description>&lt;p>In short</description></item>"
             for p in paths
         )
         web.pages["/feed"] = (

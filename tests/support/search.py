@@ -40,9 +40,6 @@ class FakeModels:
     def sentence(self, multilingual=False):
         return bag_of_words
 
-    def relevance(self):
-        return lambda query, passage: 20 * float(bag_of_words(query) @ bag_of_words(passage)) - 10
-
     def picture(self):
         return colours
 

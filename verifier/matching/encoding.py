@@ -76,7 +76,7 @@ def encode(
 
 
 def with_lines(models: Models, text: str, whole: Encoding) -> Encoding:
-    """For searching with, not for indexing. A post's claim is often one line of it, or the text in its picture."""
+    """To search with. A post's claim is often one line of it, or the text in its picture."""
     lines = [line for line in map(clean, text.split("\n")) if len(terms(line)) >= SHORTEST_LINE][:LINES]
     if len(lines) < 2:
         return whole

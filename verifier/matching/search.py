@@ -16,18 +16,18 @@ from verifier.picture import Picture
 from verifier.signals.pictures import same_photo
 from verifier.text import WORD, clean
 
-TEXT_CANDIDATES = 8
+TEXT_CANDIDATES = 20
 PICTURE_CANDIDATES = 5
 # The picture model finds an edited photo down to about 0.5, but other shots of its scene score higher
 # than that. So the cosine only decides which pictures are laid over each other.
 WORTH_OVERLAYING = 0.45
 SIMILAR_PICTURE = 0.75
-CONFIDENT, PLAUSIBLE = 0.5, 0.1
+CONFIDENT, PLAUSIBLE = 0.5, 0.02
 # Logistic regressions, by the features that a pair has: see `_features`. benchmarks/matching.py fits them.
 WEIGHTS = {
-    ("cosine", "words", "relevance"): (-6.03, [7.41, 5.56, 0.235]),
-    ("cosine", "words"): (-8.83, [9.86, 8.8]),
-    ("cosine",): (-7.2, [10.0]),
+    ("cosine", "words"): (-11.61, [13.28, 14.56]),
+    # The fit gives -13.4, on English. With no words to confirm it, a hit has to be 0.06 closer than that.
+    ("cosine",): (-14.65, [20.89]),
 }
 
 
@@ -85,13 +85,12 @@ class Hit:
 def load_models(models: Models) -> None:
     models.sentence()
     models.sentence(multilingual=True)
-    models.relevance()
 
 
 def search(
     query: Query, shelf: Shelf, models: Models, *, besides: int | None = None, least_cosine: float = -1
 ) -> list[Hit]:
-    """Best first. `least_cosine` spares the networks candidates that the caller would not want anyway."""
+    """Best first. Items whose words are further off than `least_cosine` are left out."""
     encoding = with_lines(models, query.text, query.encoding)
     worded = [
         candidate
@@ -127,7 +126,7 @@ def _judge_words(
 def _features(
     post: str, query: Encoding, candidate: Candidate, passage: str, index: Index, models: Models
 ) -> dict[str, float]:
-    """The relevance model reads only English, and texts in two languages cannot be expected to share words."""
+    """Texts in two languages share few words, so there the meaning is all that counts."""
     if (cosine := candidate.cosine) is None:
         vectors = query.english if candidate.english else query.multilingual
         cosine = float((vectors @ models.sentence(multilingual=not candidate.english)(passage)).max())
@@ -137,8 +136,7 @@ def _features(
     shared, *each = (
         index.rarity(t).sum() for t in (np.intersect1d(query.terms, theirs), query.terms, theirs)
     )
-    features = {"cosine": cosine, "words": float(shared / max(math.sqrt(math.prod(each)), 1))}
-    return features | {"relevance": models.relevance()(post, passage)} if candidate.english else features
+    return {"cosine": cosine, "words": float(shared / max(math.sqrt(math.prod(each)), 1))}
 
 
 def _is_same_photo(first: Picture | None, second: Picture | None) -> bool:

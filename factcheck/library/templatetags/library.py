@@ -1,6 +1,7 @@
 from django import template
 
-from verifier.matching.ratings import Truth, truth_of
+from factcheck.claims.models import Evidence
+from verifier.matching.ratings import Truth, split_fact_check, truth_of
 
 register = template.Library()
 
@@ -8,3 +9,11 @@ register = template.Library()
 @register.filter
 def rating_tone(rating: str) -> str:
     return {Truth.TRUE: "support", Truth.FALSE: "refute", Truth.UNCLEAR: "insufficient"}[truth_of(rating)]
+
+
+@register.filter
+def heading(evidence: Evidence) -> str:
+    """Never a fact-check's claim by itself, which would read as the evidence's own word."""
+    opening = evidence.text[:1000]
+    claim, _, _ = split_fact_check(opening)
+    return (evidence.title or (f"Fact-check of “{claim}”" if claim else opening) or "An image")[:300]
