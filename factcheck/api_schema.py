@@ -51,7 +51,7 @@ class AutoSchema(openapi.AutoSchema):
     def get_summary(self) -> str:
         return self._sentences()[0].rstrip(".").replace("`", "")
 
-    def get_description(self) -> str:
+    def get_description(self) -> str:  # type: ignore[override]
         return self._sentences()[2]
 
     def get_override_parameters(self) -> list[Any]:

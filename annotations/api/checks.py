@@ -86,7 +86,8 @@ class CheckBatch(DeskView):
     def post(self, request: Request) -> Response:
         """Submit up to 500 claims, with images as links. All are saved, in order, or none is."""
         batch = BatchInput.read(request.data)["checks"]
-        ids, problems = [], {}
+        ids = []
+        problems: dict[str, Any] = {}
         with transaction.atomic():
             for number, fields in enumerate(batch):
                 try:

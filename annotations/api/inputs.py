@@ -49,6 +49,14 @@ class Ids(serializers.ListField):
 
 
 class Input(serializers.Serializer):
+    def get_fields(self) -> dict[str, serializers.Field]:
+        fields = super().get_fields()
+        for field in fields.values():
+            if isinstance(field, serializers.BooleanField):
+                # Left out of a form body, it would be read as an unticked box and switch something off.
+                field.default_empty_html = serializers.empty
+        return fields
+
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         """A null means the same as a field left out."""
         return {name: value for name, value in attrs.items() if value is not None}

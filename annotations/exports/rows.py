@@ -47,7 +47,7 @@ _COPIED = {
     "prediction_model": "prediction__model_version",
 }
 _PICTURE = ("image", "image__lossless", "image_link")
-_OTHERS = (
+_OTHERS: tuple[str | Cast, ...] = (
     "evidence_id",
     "prediction__confidence",
     Cast("prediction__signals", TextField()),  # For orjson, which is several times faster.
@@ -101,7 +101,7 @@ class Rows:
         copied, empty = len(_COPIED), dict.fromkeys(self.columns)
         annotations, tags = _annotations(checks), _tags(checks)
         for record in checks.values_list(*_COPIED.values(), *_OTHERS).iterator(HELD):
-            row = empty | {name: value for name, value in zip(_COPIED, record, strict=False) if value}
+            row: Row = empty | {name: value for name, value in zip(_COPIED, record, strict=False) if value}
             if (check_id := row["check_id"]) not in wanted:
                 continue
             evidence_id, confidence, signals, *images = record[copied:]

@@ -76,7 +76,12 @@ def _place(keys: dict[int, list[str]], grown: Collection[int]) -> dict[int, str]
     given = groups.place(new, earlier)
     Placement.objects.bulk_create(
         (
-            Placement(pk, given[pk], " ".join(found), sum(key[0] == PICTURE for key in found))
+            Placement(
+                for_check_id=pk,
+                split=given[pk],
+                keys=" ".join(found),
+                pictures=sum(key[0] == PICTURE for key in found),
+            )
             for pk, found in new.items()
         ),
         batch_size=2000,

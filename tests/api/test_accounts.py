@@ -41,7 +41,7 @@ def test_an_admin_invites_promotes_and_deactivates(admin):
     Client().post(link, {"username": "newcomer", "password": NEW_PASSWORD})
     path = f"/api/v1/people/{client.get('/api/v1/people/').json()['results'][0]['id']}/"
 
-    promoted = client.patch(path, {"role": "editor"}).json()
+    promoted = client.patch(path, {"role": "editor"}, format="multipart").json()
     client.patch(path, {"active": False})
 
     assert (promoted["name"], promoted["role"], promoted["active"]) == ("newcomer", "editor", True)
