@@ -40,11 +40,12 @@ LEANS_BACK = regex.compile(
 # What people write around a claim, which asserts nothing.
 CHATTER = regex.compile(
     r"""
-    \b(?: share[ds]? | retweet | rt | forward(?:ed)? | please | pls | wow | omg | lol | wtf | look | watch
-        | see | read | check | breaking | news | urgent | viral | must | now | true | real(?:ly)?
-        | unbelievable | shocking | incredible | believe | can['’]t | everyone | friends | anyone | know
-        | spread | word | before | delete[ds]? | wake | people | photo | picture | image | hello | hi | thanks?
-        | got | sent | compart\w+ | urgente | mira | olha | veja | verdade? | cierto | esto | isso | favor | todos
+    \b(?: share[ds]? | retweet | rt | forward(?:ed)? | please | pls | wow | omg | lol | wtf | look
+        | watch | see | read | check | breaking | news | urgent | viral | must | now | true
+        | real(?:ly)? | unbelievable | shocking | incredible | believe | can['’]t | everyone | friends
+        | anyone | know | spread | word | before | delete[ds]? | wake | people | photo | picture | image
+        | hello | hi | thanks? | got | sent | compart\w+ | urgente | mira | olha | veja | verdade?
+        | cierto | esto | isso | favor | todos
         | शेयर | करें | देखो | देखिए | क्या | सच | عاجل | شارك\w* | انشر\w* | هل | صحيح | срочно | репост )\b
     """,
     regex.IGNORECASE | regex.VERBOSE,

@@ -63,9 +63,9 @@ def fetch(checkpoint: Checkpoint, title: str, cache: Path, progress: Progress) -
     def listed() -> list[Path]:
         return list(map(Path, (made_once(receipt, download) / "files.txt").read_text("utf-8").splitlines()))
 
-    receipt = cache / "downloads" / digest(str(checkpoint))
+    receipt = _receipt(checkpoint, cache)
     if not all(path.exists() for path in listed()):
-        shutil.rmtree(receipt, ignore_errors=True)
+        distrust(checkpoint, cache)
     return listed()[0]
 
 
@@ -74,6 +74,15 @@ def is_fetched(checkpoint: Checkpoint, cache: Path) -> bool:
     return checkpoint.is_folder or (
         receipt.exists() and all(Path(name).exists() for name in receipt.read_text("utf-8").splitlines())
     )
+
+
+def distrust(checkpoint: Checkpoint, cache: Path) -> None:
+    """Have the next `fetch` ask the hub for any file that is missing."""
+    shutil.rmtree(_receipt(checkpoint, cache), ignore_errors=True)
+
+
+def _receipt(checkpoint: Checkpoint, cache: Path) -> Path:
+    return cache / "downloads" / digest(str(checkpoint))
 
 
 def _download(checkpoint: Checkpoint, title: str, progress: Progress) -> Path:
@@ -108,7 +117,7 @@ def _reporting_bar(report: Callable[[float], None]) -> Any:
     class Bar(tqdm):
         def display(self, *args: Any, **kwargs: Any) -> None:
             # Small files come first, and would make the bar jump to the end and back.
-            if self.unit == "B" and (self.total or 0) > 50_000_000:
+            if not self.disable and self.unit == "B" and (self.total or 0) > 50_000_000:
                 report(min(1.0, self.n / self.total))
 
         def __init__(self, *args: Any, **kwargs: Any) -> None:

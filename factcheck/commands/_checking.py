@@ -113,6 +113,7 @@ class Run:
                 pending.append(row)
                 yield _case(row)
 
+        noted: set[str] = set()  # Each note is shown once, at the first row that has it.
         started = time.monotonic()
         for outcome in self.verifier.stream(cases()):
             row = pending.popleft()
@@ -123,7 +124,9 @@ class Run:
             if isinstance(outcome, Failure) and self.failed <= SHOWN_FAILURES:
                 self.status.say(f"{row.where}: {outcome.reason}")
             for note in () if isinstance(outcome, Failure) else outcome.notes:
-                self.status.say(f"{row.where}: {note}")
+                if note not in noted:
+                    noted.add(note)
+                    self.status.say(f"{row.where}: {note}")
             self.status(f"Checking {total:,} rows", self.done / total)
             yield row, outcome
         failures = f" {self.failed:,} failed." if self.failed else ""

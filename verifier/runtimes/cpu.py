@@ -7,6 +7,7 @@ answer independent of what else is being checked.
 import os
 import subprocess
 import sys
+import threading
 from pathlib import Path
 
 import numpy as np
@@ -18,6 +19,8 @@ from verifier.types import Progress
 
 # Raise this when a definition or the conversion changes, so that cached networks are made again.
 CONVERSION = 1
+# A conversion can take 4 GB, so they take turns.
+_converting = threading.Lock()
 
 
 def open_session(path: Path, *, cuda: bool = False) -> onnxruntime.InferenceSession:
@@ -39,8 +42,9 @@ class CpuRuntime:
 
     def load(self, kind: Kind, folder: Path, title: str, progress: Progress) -> Network:
         def convert(target: Path) -> None:
-            progress(f"Tuning {title} for this machine", None)
-            _run_converter(kind, folder, target)
+            with _converting:
+                progress(f"Tuning {title} for this machine", None)
+                _run_converter(kind, folder, target)
 
         entry = self.cache / "networks" / f"{kind}-{digest(CONVERSION, fingerprint(folder))}"
         session = open_session(made_once(entry, convert) / "network.onnx")
@@ -57,7 +61,9 @@ def _run_converter(kind: Kind, folder: Path, target: Path) -> None:
     command = [sys.executable, "-P", "-m", "verifier.runtimes.convert", kind, str(folder), str(target)]
     paths = [str(Path(__file__).parents[2]), os.environ.get("PYTHONPATH")]
     environment = os.environ | {"HF_HUB_OFFLINE": "1", "PYTHONPATH": os.pathsep.join(filter(None, paths))}
-    done = subprocess.run(command, env=environment, capture_output=True, text=True, errors="replace")
+    done = subprocess.run(
+        command, env=environment, input="", capture_output=True, text=True, errors="replace"
+    )
     if done.returncode < 0:
         raise RuntimeError("its conversion was stopped, most likely for lack of memory.")
     if done.returncode:

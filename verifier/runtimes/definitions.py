@@ -10,7 +10,12 @@ from torch import Tensor, nn
 from verifier.preprocessing import caption_format, picture_format, pools_first_token
 from verifier.runtimes import Kind
 
-LOADING: dict[str, Any] = {"dtype": torch.float32, "use_safetensors": True, "local_files_only": True}
+LOADING: dict[str, Any] = {
+    "dtype": torch.float32,
+    "use_safetensors": True,
+    "local_files_only": True,
+    "trust_remote_code": False,
+}
 
 
 class Entailment(nn.Module):
