@@ -68,11 +68,10 @@ class UofaTruth(Network):
     def chances(self, rows: Rows) -> np.ndarray:
         """The picture task's answer says which label gets each text relation's probability."""
         merged = np.zeros((len(rows), len(self.classes)))
-        for chances, text, picture in zip(
-            merged, self.text.chances(rows), self.picture.chances(rows), strict=True
+        for row, chances, text, picture in zip(
+            rows, merged, self.text.chances(rows), self.picture.chances(rows), strict=True
         ):
+            pictures = PictureTask.classes[picture.argmax()] if row.both_pictures else ImageRelation.NONE
             for relation, chance in zip(TextRelation, text, strict=True):
-                chances[
-                    self.classes.index(Label.compose(relation, PictureTask.classes[picture.argmax()]))
-                ] = chance
+                chances[self.classes.index(Label.compose(relation, pictures))] = chance
         return merged
