@@ -15,6 +15,7 @@ from types import SimpleNamespace
 import numpy as np
 
 from verifier.catalog import Settings
+from verifier.language import detector
 from verifier.matching.encoding import LINES, Encoding, hashed_terms
 from verifier.matching.index import Index
 from verifier.matching.search import Query, search
@@ -48,15 +49,15 @@ def main(data, items=100_000):
         )
     print(f"Loading {len(stored):,} items: {time.perf_counter() - started:.1f} s")
     shelf = SimpleNamespace(index=index, texts=lambda keys: {n: library[n % len(library)][0] for n in keys})
-    models, posts = Models(Settings(device="cpu")), texts_in(folder / "posts.csv")[:51]
+    models, posts = Models(Settings(device="cpu")), texts_in(folder / "posts.csv")[:50]
+    detector()  # A worker has it loaded already.
     for name, rows in (("one line and a picture", 1), (f"{LINES} lines and a picture", 1 + LINES)):
         times = []
         for text in posts:
             query, started = Query(text, encoding(text, hashed_terms(text), rows=rows)), time.perf_counter()
             search(query, shelf, models)
             times.append(1000 * (time.perf_counter() - started))
-        # The first search also loads the language detector.
-        print(f"A post of {name}: median {np.median(times[1:]):.0f} ms, slowest {max(times[1:]):.0f} ms")
+        print(f"A post of {name}: median {np.median(times):.0f} ms, slowest {max(times):.0f} ms")
 
 
 if __name__ == "__main__":

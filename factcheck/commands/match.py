@@ -22,6 +22,8 @@ def command(posts: Path, against: Path, output: Path | None) -> None:
     Writes each post's id, the five best library ids as `candidates`, and those that the search is
     confident of as `matches`. The exit status is 1 if any row failed.
     """
+    from threadpoolctl import threadpool_limits
+
     from factcheck.documents.files import open_library
     from factcheck.documents.matching import FileSearch
     from factcheck.files.csv_writer import CsvWriter
@@ -34,7 +36,8 @@ def command(posts: Path, against: Path, output: Path | None) -> None:
     with plain_errors(), open_table(posts, labels=False) as table, open_library(against) as library:
         rows = list(table)
         search = FileSearch(configured_verifier(), status, status.say)
-        with output_file(output, posts) as stream:
+        # The posts already fill the cores, and idle BLAS threads would spin on them.
+        with threadpool_limits(1, "blas"), output_file(output, posts) as stream:
             writer = CsvWriter(stream, ["id", "candidates", "matches"])
             for row, hits in zip(rows, search.run(rows, list(library)), strict=True):
                 candidates, matches = search.ids(hits)[:5], search.ids([hit for hit in hits if hit.confident])

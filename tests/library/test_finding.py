@@ -30,7 +30,7 @@ def test_a_good_hit_becomes_a_further_check_and_the_first_keeps_its_id(settle, r
 
 
 def test_a_weak_hit_is_offered_until_someone_chooses_it(settle, reviewer):
-    evidence = shelved("The harbour bridge over the river got new paint last spring.")
+    evidence = shelved("The harbour bridge got new paint last spring.")
     check = make_check(POST, "", by=reviewer)
     settle()
     assert [offer["evidence_id"] for offer in claim_of(reviewer, check)["offers"]] == [evidence]

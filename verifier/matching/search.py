@@ -26,7 +26,7 @@ CONFIDENT, PLAUSIBLE = 0.5, 0.02
 # Logistic regressions, by the features that a pair has: see `_features`. benchmarks/matching.py fits them.
 WEIGHTS = {
     ("cosine", "words"): (-11.61, [13.28, 14.56]),
-    # The fit gives -13.4, on English. With no words to confirm it, a hit has to be 0.06 closer than that.
+    # The fit, on English, gives -13.4. With no words to confirm it, a hit must be 0.06 closer.
     ("cosine",): (-14.65, [20.89]),
 }
 
