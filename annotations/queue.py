@@ -80,6 +80,7 @@ def take_back(user: User, check_id: int) -> None:
 
 
 def release(user: User, check_ids: Collection[int]) -> None:
+    user.require(Role.REVIEWER, "review checks")
     Check.objects.filter(pk__in=check_ids, leased_to=user).update(leased_to=None)
 
 

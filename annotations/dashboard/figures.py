@@ -22,6 +22,8 @@ from verifier.labels import Label
 
 DAYS = 14
 BINS = 5
+# Agreement and the model's score come from this many reviews, so a large desk takes no longer.
+LATEST_REVIEWS = 10_000
 BELOW_ONE = 0.999999  # Keeps a confidence of 1 in the top bin.
 
 
@@ -80,7 +82,8 @@ class Figures:
 
 def figures(user: User) -> Figures:
     user.require(Role.REVIEWER, "see the dashboard")
-    return Figures(_backlog(), _throughput(), _label_mix(), _agreement(), _model_score())
+    latest = _latest()
+    return Figures(_backlog(), _throughput(), _label_mix(), _agreement(latest), _model_score(latest))
 
 
 def _backlog() -> Backlog:
@@ -113,6 +116,11 @@ def _label_mix() -> dict[str, int]:
     return {label: counts.get(label, 0) for label in Label}
 
 
+def _latest() -> Q:
+    reviews = Annotation.objects.filter(author__isnull=False).order_by("-pk")
+    return Q(pk__gt=reviews.values_list("pk", flat=True)[LATEST_REVIEWS:].first() or 0)
+
+
 def _own_opinions() -> QuerySet[Annotation]:
     """Each person's first label for a check, where they had seen no other person's."""
     labels = Annotation.objects.standing().filter(origin=Origin.REVIEW).exclude(label="")
@@ -120,20 +128,22 @@ def _own_opinions() -> QuerySet[Annotation]:
     return labels.filter(~Exists(earlier), saw_answers=False)
 
 
-def _agreement() -> Agreement:
-    repeated = Annotation.objects.values("for_check").annotate(rows=Count("pk")).filter(rows__gt=1)
+def _agreement(latest: Q) -> Agreement:
+    repeated = (
+        Annotation.objects.filter(latest).values("for_check").annotate(rows=Count("pk")).filter(rows__gt=1)
+    )
     labels = defaultdict(list)
-    opinions = _own_opinions().filter(for_check__in=repeated.values("for_check"))
+    opinions = _own_opinions().filter(latest, for_check__in=repeated.values("for_check"))
     for check_id, label in opinions.values_list("for_check", "label"):
         labels[check_id].append(label)
     units = [unit for unit in labels.values() if len(unit) > 1]
     return Agreement(krippendorff_alpha(units), proportion(sum(len(set(u)) == 1 for u in units), len(units)))
 
 
-def _model_score() -> ModelScore:
+def _model_score(latest: Q) -> ModelScore:
     """Each review is set against the prediction that was newest at the time."""
     # Not while a second opinion is pending: on a quiet desk these figures would give the first away.
-    opinions = _own_opinions().filter(prediction__confidence__isnull=False)
+    opinions = _own_opinions().filter(latest, prediction__confidence__isnull=False)
     opinions = opinions.exclude(for_check__review_state=ReviewState.SECOND)
     blind = opinions.filter(blind_sample=True, saw_prediction=False).order_by("-pk")
     # One row for each check: two reviewers of one check are not two tests of the model.

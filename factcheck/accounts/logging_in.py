@@ -43,6 +43,7 @@ class LoginForm(AuthenticationForm):
 class Login(LoginView):
     template_name = "accounts/login.html"
     form_class = LoginForm
+    http_method_names = ["get", "head", "post"]
 
     def form_valid(self, form: Any) -> HttpResponse:
         throttle.password_was_right(form.get_user())

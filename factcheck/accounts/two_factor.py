@@ -25,7 +25,7 @@ def new_secret() -> str:
 
 
 def app_link(user: User, secret: str) -> str:
-    return pyotp.TOTP(secret).provisioning_uri(user.username, "Factcheck Desk")
+    return pyotp.TOTP(secret).provisioning_uri(user.username, issuer_name="Factcheck Desk")
 
 
 @transaction.atomic
@@ -75,8 +75,8 @@ def _use(user: User, code: str) -> bool:
 
 def _step_of(secret: str, code: str) -> int:
     """When the code is from, allowing a phone's clock to be one step out. 0 if it is wrong."""
-    now, counter = int(time.time()) // STEP_SECONDS, pyotp.HOTP(secret)
-    return next((step for step in (now + 1, now, now - 1) if counter.verify(code, step)), 0)
+    now, hotp = int(time.time()) // STEP_SECONDS, pyotp.HOTP(secret)
+    return next((step for step in (now + 1, now, now - 1) if hotp.verify(code, counter=step)), 0)
 
 
 def _plain(code: str) -> str:

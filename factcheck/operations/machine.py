@@ -9,7 +9,7 @@ from verifier.models import Models
 from verifier.runtimes import cuda_is_available
 from verifier.store import is_fetched
 
-ALWAYS_NEEDED = (Job.TEXT, Job.SENTENCE, Job.PICTURE, Job.CAPTION)
+ALWAYS_NEEDED = (Job.TEXT, Job.SENTENCE, Job.MULTILINGUAL_SENTENCE, Job.PICTURE, Job.CAPTION)
 
 
 def findings() -> list[Finding]:

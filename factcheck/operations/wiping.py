@@ -5,7 +5,10 @@ from collections.abc import Sequence
 
 from django.core.files.storage import default_storage
 from django.db import connection, transaction
+from django.utils import timezone
 
+from factcheck.accounts import idempotency
+from factcheck.accounts.models import Receipt
 from factcheck.claims import image_store
 from factcheck.claims.jobs import handlers
 from factcheck.claims.models import Image, Job, Priority
@@ -41,6 +44,7 @@ def wipe(files: list[str], images: Sequence[tuple[str, bool]]) -> None:
             for size in image_store.MAX_SIDE:
                 default_storage.delete(image_store.copy_name(Image(sha256=sha256, lossless=lossless), size))
             default_storage.delete(image_store.original_name(sha256))
+    Receipt.objects.filter(created_at__lt=timezone.now() - idempotency.LIFETIME).delete()
     with connection.cursor() as cursor:
         if connection.vendor == "postgresql":
             # The planner's statistics quote sample rows.
