@@ -3,4 +3,5 @@ pytest_plugins = [
     "tests.support.checks",
     "tests.support.browser",
     "tests.support.desk",
+    "tests.faults.options",
 ]
