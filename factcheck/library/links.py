@@ -1,11 +1,13 @@
-"""A link pasted as the post or as the evidence. Its check waits until the page has been fetched."""
+"""A link pasted as the post or as the evidence. Its check waits until the page has been fetched.
+
+Every command imports this module as it starts, so what fetching needs is imported where it is used.
+"""
 
 import re
 import secrets
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
-import filetype
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.db import transaction
@@ -14,7 +16,6 @@ from django.db.models import Q
 from factcheck.claims import search
 from factcheck.claims.jobs import broker, handlers, leases
 from factcheck.claims.models import Check, Claim, Evidence, Image, Priority, Queue, Status
-from factcheck.claims.submission import store_evidence
 from factcheck.config import limits
 from factcheck.library.models import Capture
 
@@ -52,6 +53,8 @@ def read_link(url: str) -> tuple["Fetched", list["Document"]]:
 
 
 def capture(fetched: "Fetched", document: "Document", **owner: Any) -> None:
+    import filetype
+
     suffix = filetype.guess_extension(fetched.body) or ("html" if "html" in fetched.content_type else "txt")
     name = default_storage.save(f"captures/{secrets.token_hex(16)}.{suffix}", ContentFile(fetched.body))
     Capture.objects.create(url=document.link, file=name, published_on=document.published_on, **owner)
@@ -92,6 +95,7 @@ def _fill_claim(check: Check, url: str) -> None:
 
 
 def _fill_evidence(check: Check, url: str) -> None:
+    from factcheck.claims.submission import store_evidence
     from factcheck.library.shelving import evidence_of
     from verifier.text import terms
 

@@ -10,6 +10,7 @@ from rest_framework.utils.urls import replace_query_param
 from annotations import visibility
 from annotations.api.serializers import CheckSerializer
 from factcheck.accounts.api_view import DeskView
+from factcheck.api_schema import PAGING, page_of
 from factcheck.library import publishing, queries, services, sources
 from factcheck.library.api import inputs, serializers
 from factcheck.library.api.serializers import ClaimSerializer, EvidenceSerializer, SourceSerializer
@@ -128,6 +129,7 @@ class Library(DeskView):
 class EvidenceDetail(DeskView):
     @extend_schema(responses=EvidenceSerializer)
     def get(self, request: Request, evidence_id: int) -> Response:
+        """One piece of evidence."""
         evidence = queries.get_evidence(self.user, evidence_id)
         return Response(EvidenceSerializer(evidence, context={"request": request}).data)
 
@@ -141,11 +143,10 @@ class EvidenceDetail(DeskView):
 
 @LIBRARY
 class Sources(DeskView):
-    @extend_schema(responses=SourceSerializer(many=True))
+    @extend_schema(parameters=PAGING, responses=page_of(SourceSerializer))
     def get(self, request: Request) -> Response:
-        """The feeds, then the newest files and links."""
-        feeds, others = sources.listed(self.user)
-        return Response(SourceSerializer(feeds + others, many=True).data)
+        """The files, links and feeds that evidence was taken from."""
+        return self.page(sources.sources_visible_to(self.user), SourceSerializer)
 
     @extend_schema(request=inputs.SourceInput, responses={201: SourceSerializer})
     def post(self, request: Request) -> Response:
@@ -159,6 +160,7 @@ class Sources(DeskView):
 class SourceDetail(DeskView):
     @extend_schema(responses=SourceSerializer)
     def get(self, request: Request, source_id: int) -> Response:
+        """What a source has brought, and what could not be read."""
         return Response(
             SourceSerializer(get_object_or_404(sources.sources_visible_to(self.user), pk=source_id)).data
         )
