@@ -10,7 +10,7 @@ WIDTH, HEIGHT = 300, 120
 
 
 def contests(user: User, version: ModelVersion) -> list[dict[str, Any]]:
-    """Each flip gives away a label and two predictions, so only those that may be shown stay, with a `check`."""
+    """A flip gives away a label and two predictions. Those that may be shown stay, each with its `check`."""
     found = version.comparison["contests"] if version.comparison else []
     ids = {flip["id"] for contest in found for flip in contest["flips"]}
     checks = Check.objects.filter(pk__in=ids).select_related("claim")

@@ -13,7 +13,7 @@ from factcheck.accounts import audit
 from factcheck.accounts.models import User
 from factcheck.claims import model_store
 from factcheck.claims.jobs import handlers
-from factcheck.claims.models import Job, ModelVersion, Priority, Queue, Status
+from factcheck.claims.models import Job, ModelVersion, Priority, Promotion, Queue, Status
 
 GROWTH, LEAST_GROWTH = 0.1, 20
 
@@ -34,13 +34,14 @@ def overview(user: User) -> Overview:
     active, policy, readiness = model_store.active(), TrainingPolicy.current(), queries.readiness()
     under_way = list(queries.unfinished(Queue.TRAIN, queries.TRAIN, queries.COMPARE).order_by("pk"))
     latest = jobs(user).order_by("-pk")[:1]
+    outdated = queries.outdated(active.pk if active else None).exclude(status=Status.FAILED)
     return Overview(
         active=active,
         previous_id=model_store.standing_promotions().values_list("version", flat=True)[1:].first(),
         policy=policy,
         readiness=readiness,
         more_to_next_candidate=_more_to_next_candidate(policy, readiness),
-        outdated=queries.outdated(active.pk if active else None).exclude(status=Status.FAILED).count(),
+        outdated=outdated.count() if Promotion.objects.exists() else 0,
         jobs=under_way or [job for job in latest if job.status == Status.FAILED and not job.cancelled],
     )
 

@@ -28,12 +28,12 @@ from verifier.types import ModelsUnavailable
 
 def download(user: User, version_id: int) -> FileResponse:
     version = versions.find(user, version_id)
-    if read := set((version.base or version).tuned_on):
-        if read - set(Check.objects.exclude(PRIVATE).values_list("pk", flat=True)):
-            raise ValidationError(
-                f"{version} was fine-tuned on a claim that has since been erased or marked private, "
-                "so it stays on this desk. Fine-tune a new one."
-            )
+    read = set((version.base or version).tuned_on)
+    if read and not read.issubset(Check.objects.exclude(PRIVATE).values_list("pk", flat=True)):
+        raise ValidationError(
+            f"{version} was fine-tuned on a claim that has since been erased or marked private, "
+            "so it stays on this desk. Fine-tune a new one."
+        )
     target = tempfile.TemporaryFile(dir=settings.HOME)  # noqa: SIM115 (The response closes it.)
     with zipfile.ZipFile(target, "w") as archive:
         for name, sha256 in version.files.items():

@@ -55,7 +55,8 @@ def add(folder: Path, draft: ModelVersion) -> ModelVersion:
     if card := contents.card:
         substitutions = [line for member in card.members for line in member.substitutions]
         draft.options = {"system": card.title, "backbones": "; ".join(substitutions) or "the paper’s"}
-        draft.labels = min(max(0, int(max(member.rows for member in card.members))), 2**31 - 1)
+        rows = max(member.rows for member in card.members)
+        draft.labels = int(rows) if 0 <= rows < 2**31 else None
     if same := next(
         (pk for pk, files in ModelVersion.objects.values_list("pk", "files") if files == draft.files), None
     ):

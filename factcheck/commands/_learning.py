@@ -140,6 +140,7 @@ def _report(run: Run, examples: list["Example"]) -> None:
     given = [answer for head, held in folds for answer in answers(head, held)]
     for each in compare(asked, answers(shipped, asked), given):
         run.status.say(
-            f"Cross-validated macro-F1 on {each.rows:,} {each.question}s: {each.after:.3f}, against the shipped "
-            f"model's {each.before:.3f}. The difference is between {each.low:+.3f} and {each.high:+.3f}."
+            f"Cross-validated macro-F1 on {each.rows:,} {each.question}s: {each.after:.3f}. "
+            f"The shipped model has {each.before:.3f}, and the difference is between "
+            f"{each.low:+.3f} and {each.high:+.3f}."
         )

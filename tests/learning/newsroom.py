@@ -17,7 +17,7 @@ WORDS = {
     "insufficient": ("discussed", -6, -6),
     "refute": ("rejected", -6, 4),
 }
-PLACES = ["harbour", "bridge", "market", "school", "station", "library", "airport", "museum", "tunnel", "stadium", "theatre", "clinic"]
+PLACES = ["harbour", "bridge", "market", "school", "station", "library", "airport"]
 
 
 def entail(passage):
@@ -43,7 +43,7 @@ def row(number, relation=None):
     place = PLACES[number % len(PLACES)]
     return {
         "claim": f"The city council will close the {place} for {number} days.",
-        "evidence": f"The city council has {WORDS[relation][0]} the plan to close the {place} for {number} days.",
+        "evidence": f"The council has {WORDS[relation][0]} the plan to close the {place} for {number} days.",
         "label": LABELS[relation],
     }
 

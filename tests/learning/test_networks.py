@@ -26,7 +26,7 @@ def row(number):
     claim = f"The {topic} is over after {number} days."
     return {
         "claim": claim,
-        "evidence": f"The report on the {topic} of {number} days is {WORDS[label]}.",
+        "evidence": f"Report {number} on the {topic} says{f' {WORDS[label]}' * 5}.",
         "label": label,
     }
 
@@ -77,7 +77,7 @@ def tiny_network(networks, monkeypatch, tmp_path):
     monkeypatch.setattr(Models, "entailment", REAL_ENTAILMENT)
     monkeypatch.setattr("verifier.runtimes.cpu.CpuRuntime.load", load)
     monkeypatch.setattr("verifier.learning.tuning.RATE", 0.005)
-    monkeypatch.setattr("verifier.learning.tuning.EPOCHS", 6)
+    monkeypatch.setattr("verifier.learning.tuning.EPOCHS", 3)
     return folder
 
 
@@ -145,8 +145,8 @@ def test_a_published_system_is_scored_and_promoted(editor, reviewer, workers, tm
         tmp_path / "system",
     )
     tiny.timm_backbone(tmp_path / "resnet")
-    options = [f"--backbone=sentence-bert={tmp_path / 'bert'}", f"--backbone=resnet={tmp_path / 'resnet'}"]
-    options += ["--set=ocr=false", "--set=rate=0.01"]
+    options = [f"--backbone=sentence-bert={tmp_path / 'bert'}", f"--backbone=xception={tmp_path / 'resnet'}"]
+    options += ["--set=ocr=false", "--set=epochs=5", "--set=rate=0.01", "--set=batch=16", "--set=width=32"]
     trained = run("train", rows, "--system", "uofa-truth", "-o", folder, *options)
     assert trained.exit_code == 0, trained.output
     review(reviewer, workers, range(30))

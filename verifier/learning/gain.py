@@ -75,7 +75,7 @@ class _Doubt:
 
 
 def _directions(part: Linear, rows: Sequence[Features]) -> np.ndarray:
-    """For each row and class, the loss's gradient if that class were the label, times the root of its chance."""
+    """For each row and class, the loss's gradient were that the label, times the root of its chance."""
     values, chances = part.matrix(rows), part.probabilities(rows)
     scaled = (values - values.mean(axis=0)) / np.maximum(values.std(axis=0), 0.05)
     design = np.column_stack([scaled, np.ones(len(rows))])

@@ -22,7 +22,7 @@ def refit(
     parts = dict(prior.parts)
     for name, (positions, targets) in by_part(examples).items():
         if len(targets) >= FEWEST_FOR_A_PART:
-            weights = np.bincount(targets)[targets] ** -evenness
+            weights = np.bincount(targets)[targets] ** -float(evenness)
             rows = [examples[position].features for position in positions]
             parts[name] = fit(parts[name], rows, targets, weights=weights / weights.mean(), strength=strength)
     return Head(prior.profile, parts)
