@@ -32,8 +32,8 @@ def open_library(
 ) -> Iterator[Items]:
     """The evidence in a file or folder, to be read once, or FileError. See `open_table` for the options."""
     name = uploaded_as or path.name
-    if path.is_file() and (reader := _reader(name, partial(path.open, "rb"))):
-        yield iter(_read(reader, name, partial(path.open, "rb")))
+    if path.is_file() and (reader := _reader(name, _opener(path))):
+        yield iter(_read(reader, name, _opener(path)))
         return
     with _members(path, name) as members:
         is_table = any(member.lower().endswith(TABLES) for member in members)
@@ -56,7 +56,7 @@ def _members(path: Path, name: str) -> Iterator[dict[str, Opener]]:
         files = {
             file.relative_to(path).as_posix(): file for file in sorted(path.rglob("*")) if file.is_file()
         }
-        yield {member: partial(file.open, "rb") for member, file in files.items() if wanted(member)}
+        yield {member: _opener(file) for member, file in files.items() if wanted(member)}
     elif name.lower().endswith(".zip") and path.is_file() and zipfile.is_zipfile(path):
         try:
             archive = zipfile.ZipFile(path)
@@ -69,6 +69,10 @@ def _members(path: Path, name: str) -> Iterator[dict[str, Opener]]:
             yield {member: partial(archive.open, member) for member in archive.namelist() if wanted(member)}
     else:
         yield {}
+
+
+def _opener(path: Path) -> Opener:
+    return lambda: path.open("rb")
 
 
 def _reader(name: str, opener: Opener) -> Reader | None:

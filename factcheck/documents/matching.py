@@ -69,13 +69,15 @@ class FileSearch:
 
     def _words(self, post: Row | BadRow) -> str | None:
         if isinstance(post, BadRow):
-            return self._fail(post.where, post.cause)
+            self._fail(post.where, post.cause)
+            return None
         inside = post.claim_ocr
         try:
             if inside is None and self._reads_pictures and (picture := self._picture(post.claim_image)):
                 inside = self.verifier.read(picture).text
         except ImageError as error:
-            return self._fail(post.where, str(error))
+            self._fail(post.where, str(error))
+            return None
         return f"{post.claim}\n{inside or ''}".strip()
 
     def _encode(self, item: tuple[Document, str]) -> Encoding | None:
@@ -83,7 +85,8 @@ class FileSearch:
         try:
             return self._query(text, document.image, whole=False).encoding
         except ImageError as error:
-            return self._fail(f"Library, {document.where}", str(error))
+            self._fail(f"Library, {document.where}", str(error))
+            return None
 
     def _search(self, item: tuple[Row | BadRow, str | None]) -> list[Hit] | None:
         post, words = item
@@ -92,7 +95,8 @@ class FileSearch:
         try:
             return search(self._query(words, post.claim_image, whole=True), self, self.verifier.models)
         except ImageError as error:
-            return self._fail(post.where, str(error))
+            self._fail(post.where, str(error))
+            return None
 
     def _query(self, text: str, image: RowImage | None, *, whole: bool) -> Query:
         picture = self._picture(image) if self._compares_pictures else None

@@ -76,6 +76,6 @@ def claim_review(dossier: Dossier, page_url: str) -> dict[str, Any]:
 
 def _source(evidence: Evidence, unnamed: str) -> str:
     day = evidence.published_on
-    details = ", ".join(filter(None, (day and f"{day.day} {day:%B %Y}", evidence.link)))
+    details = ", ".join(filter(None, (f"{day.day} {day:%B %Y}" if day else "", evidence.link)))
     name = evidence.publisher or (f"“{evidence.title}”" if evidence.title else unnamed)
     return f"{name} ({details})" if details else name

@@ -1,6 +1,7 @@
 """What editors and admins can do to the library: add files and links, follow feeds, withdraw evidence."""
 
 import secrets
+from typing import Any
 
 from django.conf import settings
 from django.core.exceptions import ValidationError
@@ -91,7 +92,7 @@ def withdraw(user: User, evidence: Evidence, withdrawn: bool) -> None:
 
 
 @transaction.atomic
-def _start(user: User, kind: Source.Kind, name: str, job: str, **arguments: str) -> Source:
+def _start(user: User, kind: Source.Kind, name: str, job: str, **arguments: Any) -> Source:
     source = Source.objects.create(kind=kind, name=name, created_by=user)
     source.job = handlers.enqueue(job, priority=Priority.BULK, source_id=source.pk, **arguments)
     source.save(update_fields=["job"])

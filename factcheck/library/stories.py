@@ -85,7 +85,7 @@ def remove(claim: Claim) -> list[int]:
     # The verdict's wording began as this claim's own words.
     heir = Claim.objects.get(pk=story.lead_id)
     wording = heir.text.strip() or heir.ocr.strip() or "A picture"
-    claim.verdicts.filter(pk=story.verdict_id).update(claim=heir, wording=wording)
+    claim.verdicts.filter(pk=story.verdict_id or 0).update(claim=heir, wording=wording)
     return [story.lead_id]
 
 

@@ -78,7 +78,7 @@ class Postings:
         return [
             (n, postings[starts[n] : ends[n]].astype(np.uint32))
             for postings, starts, ends in self._ranges(terms)
-            for n in np.flatnonzero(ends > starts)
+            for n in np.flatnonzero(ends > starts).tolist()
         ]
 
     def _ranges(self, terms: np.ndarray) -> list[tuple[np.ndarray, np.ndarray, np.ndarray]]:

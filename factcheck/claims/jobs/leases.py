@@ -10,7 +10,7 @@ from django.db import transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
-from factcheck.claims.models import Leasable, Priority, Status
+from factcheck.claims.models import Leasable, Status
 
 MAX_ATTEMPTS = 5
 CRASHED = f"The worker stopped or stalled each of the {MAX_ATTEMPTS} times that it tried this."
@@ -81,7 +81,7 @@ def give_back(rows: QuerySet[Row], *, wait: float = 0) -> None:
     )
 
 
-def afresh(priority: Priority) -> dict[str, Any]:
+def afresh(priority: int) -> dict[str, Any]:
     """Field values that queue a row as if it were new. A run under way loses its lease."""
     return {
         "status": Status.QUEUED,
