@@ -7,7 +7,7 @@ from factcheck.cli import cli
 from tests.systems import tiny
 
 QUICK = ["width=32", "rate=0.01", "tuned_rate=0.002", "epochs=4", "batch=16", "greeny.rate=0.3"]
-QUICK += ["pre-cofact.rate=0.003"]
+QUICK += ["pre-cofact.rate=0.003", "pre-cofact.batch=8", "pre-cofact.epochs=8"]
 QUICK += [
     "twitter-comms.epochs=12",
     "uofa-truth.epochs=6",

@@ -181,7 +181,9 @@ def test_bad_rows_are_named_and_the_rest_are_used(lab, tmp_path):
         rows[2] | {"claim_image": "", "evidence_image": ""},
     )
 
-    result = lab.train("pre-cofact", tmp_path, "epochs=1", "members=1", file=lab.write("bad.csv", rows))
+    result = lab.train(
+        "pre-cofact", tmp_path, "pre-cofact.epochs=1", "members=1", file=lab.write("bad.csv", rows)
+    )
 
     assert result.exit_code == 1
     assert "bad.csv, line 3: This file could not be read as an image" in result.stderr

@@ -54,7 +54,8 @@ class SystemVerifier(Verifier):
         claim, evidence = case.claim.strip() or result.claim_ocr, case.evidence.strip() or result.evidence_ocr
         example = Example.of(replace(case, claim=claim, evidence=evidence))
         members = list(zip(self.card.members, self._loaded(), strict=True))
-        labels, captions = [], []
+        labels: list[dict[str, float]] = []
+        captions: list[float] = []
         with self._one_at_a_time:
             for member, trained in members:
                 if member.judges_captions and result.out_of_context is not None:

@@ -111,9 +111,7 @@ class _Stage:
         torch.manual_seed(int(digest(self.options.seed, self.name, self.standing.epoch), 16))
         rows = [self.data.train[n] for n in torch.randperm(len(self.data.train)).tolist()]
         self.network.train()
-        for batch in self.trainer.batches(
-            rows, f"{self.name}, epoch {self.standing.epoch}", self.options.batch
-        ):
+        for batch in self.trainer.batches(rows, f"{self.name}, this epoch", self.options.batch):
             inputs, targets = self.network.inputs(batch), torch.tensor(self._targets(batch))
             with self.kit.autocast():
                 loss = nn.functional.cross_entropy(self.network(*inputs), targets.to(self.kit.device))

@@ -50,12 +50,12 @@ class Options:
             raise TrainingError("image_side must be 32 or more, or 0 for each backbone's own.")
 
 
-_IN_WORDS = {int: "a whole number", float: "a number", bool: "true or false", str: "a word"}
+_IN_WORDS: dict[Any, str] = {int: "a whole number", float: "a number", bool: "true or false", str: "a word"}
 
 
 def parse_options(texts: Mapping[str, str]) -> dict[str, Any]:
     """Options as typed on a command line, checked and given their types."""
-    kinds = {option.name: type(option.default) for option in fields(Options)}
+    kinds: dict[str, Any] = {option.name: type(option.default) for option in fields(Options)}
     values: dict[str, Any] = {}
     for typed, text in texts.items():
         name = typed.replace("-", "_")

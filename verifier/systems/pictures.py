@@ -70,7 +70,8 @@ class TransformersModel(nn.Module):
         logging.set_verbosity_error()
         logging.disable_progress_bar()
         self.model = AutoModel.from_pretrained(folder, **LOADING | NO_CODE)
-        self.format = replace(picture_format(folder), **{"side": side} if side else {})
+        usual = picture_format(folder)
+        self.format = replace(usual, side=side or usual.side)
         resized = side and self.model.config.model_type in ("vit", "deit")
         self.arguments = {"interpolate_pos_encoding": True} if resized else {}
 

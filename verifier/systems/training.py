@@ -45,9 +45,7 @@ def check_plan(plan: Plan, folder: Path) -> None:
     """Refuse now what would otherwise fail after hours."""
     library = RECIPES[plan.system].library
     if library and not find_spec(library):
-        raise TrainingError(
-            f"Training {plan.system} needs {library}, which is in the `systems` extra. Run: pip install {library}"
-        )
+        raise TrainingError(f"Training {plan.system} needs the `systems` extra. Run: pip install {library}")
     present = {path.name for path in folder.glob("*")}
     ours = is_system(folder) and len(Card.load(folder).files) == 2
     if present and not ours and UNFINISHED not in present:

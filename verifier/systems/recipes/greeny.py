@@ -1,5 +1,7 @@
 """Greeny: LightGBM over RoBERTa features of both texts and ResNet features of both pictures."""
 
+from typing import Any
+
 import numpy as np
 import torch
 from scipy.special import softmax
@@ -52,7 +54,7 @@ class Greeny(Network):
             "num_threads": self.kit.desk.models.cores,
             "verbosity": -1,
         }
-        callbacks = [
+        callbacks: list[Any] = [
             lightgbm.early_stopping(options.patience * ROUNDS_PER_EPOCH, verbose=False),
             lambda state: trainer.progress(f"{trainer.title}: boosting", state.iteration / rounds),
         ]

@@ -44,7 +44,7 @@ class Logically(Network):
         return tuning_defaults(cuda) | {"tokens": 1024 if cuda else 512}
 
     def features(self, rows: Rows) -> np.ndarray:
-        columns = [self.entailment.predict(rows), cosine(*self.pictures.both(rows)).cpu().numpy()]
+        columns: list[Any] = [self.entailment.predict(rows), cosine(*self.pictures.both(rows)).cpu().numpy()]
         columns += [[len(row.claim) for row in rows], [len(row.evidence) for row in rows]]
         for photos in ([row.claim_image for row in rows], [row.evidence_image for row in rows]):
             columns.append([len(text) for text in words_in(photos, self.kit)])
