@@ -26,7 +26,7 @@ class Lesson:
     example: Example
     feature_version: str
     split: str
-    outcome: tuple[str, str, str]  # The final label, caption and image relation.
+    outcome: dict[str, str]
 
 
 def profile_in_use() -> str | None:
@@ -58,7 +58,7 @@ def all_lessons(feature_version: str, progress: Progress) -> list[Lesson]:
 
 
 def lessons_of(checks: QuerySet[Check], feature_version: str) -> Iterator[Lesson]:
-    outcomes = checks.order_by("pk").values_list("pk", "final_label", "final_caption", "final_image_relation")
+    outcomes = checks.order_by("pk").values_list("pk", *queries.OUTCOME)
     rows = {pk: outcome for pk, *outcome in outcomes}
     placed = Placement.objects.filter(pk__in=rows).values_list("pk", "split", "keys")
     # The first key stands for the claim.
@@ -83,7 +83,7 @@ def lessons_of(checks: QuerySet[Check], feature_version: str) -> Iterator[Lesson
                 image=ImageRelation(pictures) if pictures else image,
                 caption=CaptionLabel(caption) if caption else None,
             )
-            yield Lesson(example, version, split, (label, caption, pictures))
+            yield Lesson(example, version, split, dict(zip(queries.OUTCOME, rows[pk], strict=True)))
 
 
 def refresh(lessons: list[Lesson]) -> None:

@@ -12,6 +12,7 @@ from verifier.learning import FEWEST_TO_COMPARE, FEWEST_TO_TRAIN
 
 HELD_OUT = (Split.VALIDATION, Split.TEST)
 HELD_OUT_SHARE = 0.3
+OUTCOME = ("final_label", "final_caption", "final_image_relation")
 TRAIN, COMPARE, UPKEEP, RESCORE = "train_model", "compare_model", "training_upkeep", "rescore"
 
 
@@ -63,7 +64,6 @@ def readiness() -> Readiness:
 
 
 def standing_doubts() -> QuerySet[Doubt]:
-    fields = ("final_label", "final_caption", "final_image_relation")
     return Doubt.objects.filter(
-        for_check__archived=False, **{name: F(f"for_check__{name}") for name in fields}
+        for_check__archived=False, **{name: F(f"for_check__{name}") for name in OUTCOME}
     )

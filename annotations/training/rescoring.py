@@ -1,6 +1,6 @@
 """Gives unreviewed checks the active model's answer, a slice at a time so that no other job waits."""
 
-from dataclasses import fields
+from dataclasses import replace
 
 from django.conf import settings
 from django.db import transaction
@@ -62,15 +62,14 @@ def _from_features(version: ModelVersion | None, checks: list[Check]) -> dict[in
 
 
 def _result_of(prediction: Prediction) -> Result:
-    stored = prediction.signals | {name: getattr(prediction, name) for name in COLUMNS}
-    stored = {field.name: stored[field.name] for field in fields(Result) if field.name in stored}
+    stored = Result(**prediction.signals, **{name: getattr(prediction, name) for name in COLUMNS})
     findings = (
-        Finding(**finding | {"differences": tuple(Difference(**each) for each in finding["differences"])})
-        for finding in prediction.findings
+        replace(Finding(**found), differences=tuple(Difference(**each) for each in found["differences"]))
+        for found in prediction.findings
     )
-    typed = {
-        "label": Label(prediction.label) if prediction.label else None,
-        "image_relation": ImageRelation(stored["image_relation"]),
-        "findings": tuple(findings),
-    }
-    return Result(**stored | typed)
+    return replace(
+        stored,
+        label=Label(prediction.label) if prediction.label else None,
+        image_relation=ImageRelation(stored.image_relation),
+        findings=tuple(findings),
+    )

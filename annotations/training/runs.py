@@ -1,7 +1,6 @@
 """A training run. Nothing that it does touches the active model until its last step."""
 
 from dataclasses import replace
-from pathlib import Path
 
 from django.db import transaction
 
@@ -49,8 +48,9 @@ def refit_head(draft: ModelVersion, progress: Progress) -> ModelVersion:
     scored = {lesson.example.id for lesson in prove(version, lessons, progress)}
     progress("Drawing the learning curve", None)
     held = [lesson.example for lesson in usable if lesson.example.id in scored]
-    if held and version.comparison:
-        curve = learning_curve(start.head, train, held, next(iter(_questions(held))))
+    if held:
+        question = "label" if any("label" in example.truths for example in held) else "caption"
+        curve = learning_curve(start.head, train, held, question)
         ModelVersion.objects.filter(pk=version.pk).update(curve=curve)
     progress("Looking for labels that may be wrong", None)
     _note_doubts(start.head, usable)
@@ -72,7 +72,7 @@ def fine_tune(draft: ModelVersion, progress: Progress) -> ModelVersion:
     )
     with versions.scratch() as folder:
         # The tuned network is made for this machine in the scratch folder, in case the run ends early.
-        start.models.settings = replace(start.models.settings, derived=Path(folder))
+        start.models.settings = replace(start.models.settings, derived=folder)
         draft.options = tuning.fine_tune(start, train, _texts, folder, progress)
         draft.tuned_on = [example.id for example in train]
         progress("Saving", None)
@@ -109,10 +109,6 @@ def _training_rows(lessons: list[Lesson], unread: int = 0) -> list[Example]:
     return train
 
 
-def _questions(held: list[Example]) -> list[str]:
-    return sorted({question for example in held for question in example.truths}, reverse=True)
-
-
 def _described(draft: ModelVersion, train: list[Example], feature_version: str) -> ModelVersion:
     draft.labels = len(train)
     draft.data_version = digest(feature_version, [(example.id, example.targets) for example in train])[:12]
@@ -136,7 +132,13 @@ def _note_doubts(prior: Head, lessons: list[Lesson]) -> None:
         alive = set(Check.objects.filter(pk__in=[each.id for each in found]).values_list("pk", flat=True))
         Doubt.objects.bulk_create(
             [
-                Doubt(each.id, *outcomes[each.id], each.given, each.chance, each.likeliest)
+                Doubt(
+                    pk=each.id,
+                    given=each.given,
+                    chance=each.chance,
+                    likeliest=each.likeliest,
+                    **outcomes[each.id],
+                )
                 for each in found
                 if each.id in alive
             ],

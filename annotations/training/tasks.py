@@ -20,7 +20,7 @@ def _explained() -> Iterator[None]:
 
 @handler(queries.TRAIN)
 def train_model(run: Run, user_id: int | None, deep: bool, version_id: int | None = None) -> None:
-    """`version_id` is added to the job when it has made one."""
+    """The job gains `version_id` when it has made one, for whoever follows it."""
     from annotations.training import runs
 
     origin = ModelVersion.Origin.ASKED if user_id else ModelVersion.Origin.AUTOMATIC

@@ -27,7 +27,7 @@ def models(request: UserRequest) -> HttpResponse:
     newest = listed.first()
     context |= {
         "page": Paginator(listed, PAGE_SIZE).get_page(request.GET.get("page")),
-        "candidate": newest if newest and not newest.was_promoted else None,  # type: ignore[attr-defined]
+        "candidate": newest if newest and not newest.was_promoted else None,
         "doubts": second_look.doubts(request.user).count(),
     }
     return render(request, "training/models.html", context)

@@ -55,12 +55,8 @@ def compare(
     examples: Sequence[Example], before: Sequence[Answers], after: Sequence[Answers]
 ) -> list[Contest]:
     """One contest for each question that some example answers."""
-    return [
-        _contest(question, asked, *columns)
-        for question in QUESTIONS
-        for asked, *columns in [_columns(question, examples, before, after)]
-        if asked
-    ]
+    tables = {question: _columns(question, examples, before, after) for question in QUESTIONS}
+    return [_contest(question, asked, *columns) for question, (asked, columns) in tables.items() if asked]
 
 
 def verdict(contests: Sequence[Contest]) -> str:
@@ -77,7 +73,7 @@ def verdict(contests: Sequence[Contest]) -> str:
 
 
 def macro_f1(question: str, examples: Sequence[Example], given: Sequence[Answers]) -> float:
-    _, truth, said = _columns(question, examples, given)
+    _, (truth, said) = _columns(question, examples, given)
     return float(_macro_f1(_cells(truth, said, np.zeros(len(truth), int))[0]))
 
 
@@ -93,13 +89,13 @@ def learning_curve(
 
 def _columns(
     question: str, examples: Sequence[Example], *given: Sequence[Answers]
-) -> tuple[list[Example], *tuple[list[str], ...]]:
+) -> tuple[list[Example], list[list[str]]]:
     """The examples that answer the question, their truths, and what each model said."""
     truths = {n: truth for n, example in enumerate(examples) if (truth := example.truths.get(question))}
     columns = [list(truths.values()), *([said[n].get(question, NO_ANSWER) for n in truths] for said in given)]
     if any(truth in _TEXT_RELATION.values() for truth in columns[0]):
         columns = [_text_only(column) for column in columns]
-    return [examples[n] for n in truths], *columns
+    return [examples[n] for n in truths], columns
 
 
 def _text_only(labels: Sequence[str]) -> list[str]:

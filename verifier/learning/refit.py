@@ -8,7 +8,8 @@ from verifier.fitting import fit
 from verifier.head import Head
 from verifier.learning.examples import Example, by_part
 
-# Both were chosen by cross-validation inside the public sets' fitting rows: benchmarks/learning.py.
+# Chosen by cross-validation on the public sets' fitting rows. A weaker pull learns a new kind of claim a
+# little faster, but lets twenty labels spoil a head that already suits the desk.
 STRENGTH = 15.0
 EVENNESS = 0.5  # At 1 every label weighs the same however rare it is, and at 0 every example does.
 FEWEST_FOR_A_PART = 10

@@ -91,7 +91,7 @@ def _items(models: Models, examples: Sequence[Example], texts: Texts, progress: 
 
 def _read_again(tuned: Verifier, held: Sequence[Example], texts: Texts, progress: Progress) -> list[Example]:
     cases = [(example, case) for example in held if (case := texts(example))]
-    fresh = []
+    fresh: list[Example] = []
     for (example, _), result in zip(cases, tuned.stream(case for _, case in cases), strict=True):
         progress("Fitting the head to the tuned layers", len(fresh) / len(cases))
         if isinstance(result, Result):
