@@ -277,6 +277,10 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name='check',
+            index=models.Index(models.F('final_label'), condition=models.Q(('archived', False), ('review_state', 'settled')), name='settled_by_label'),
+        ),
+        migrations.AddIndex(
+            model_name='check',
             index=models.Index(models.F('status'), models.F('id'), name='checks_by_status'),
         ),
         migrations.AddIndex(
