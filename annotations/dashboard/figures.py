@@ -112,7 +112,7 @@ def _throughput() -> list[Day]:
 def _label_mix() -> dict[str, int]:
     # Without those that await a second opinion: on a quiet desk the mix would give the first away.
     settled = Check.objects.filter(archived=False, review_state=ReviewState.SETTLED)
-    counts = dict(settled.values_list("final_label").annotate(Count("pk")))
+    counts = dict(settled.values_list("final_label").annotate(count=Count("*")))
     return {label: counts.get(label, 0) for label in Label}
 
 

@@ -15,6 +15,7 @@ from django.db.models.expressions import RawSQL
 from factcheck.claims.models import Check
 
 MAX_TERMS = 32
+FEW_HITS = 1000
 FIELDS = ("claim__text", "claim__ocr", "evidence__title", "evidence__text", "evidence__ocr")
 # Thai, Lao, Burmese, Khmer, Japanese and Chinese put no spaces between words, so no index finds them.
 UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]")
@@ -72,13 +73,23 @@ def matching(query: str) -> Q:
     return condition
 
 
-def _hits(terms: list[str]) -> RawSQL:
+def _hits(terms: list[str]) -> RawSQL | list[int]:
     if connection.vendor == "sqlite":
         return RawSQL(
             "SELECT rowid FROM check_search WHERE words MATCH %s", [" ".join(f'"{t}"' for t in terms)]
         )
     phrases = " && ".join(["phraseto_tsquery('simple', search_text(%s))"] * len(terms))
-    return RawSQL(f"SELECT check_id FROM check_search WHERE words @@ ({phrases})", terms)
+    hits = f"SELECT check_id FROM check_search WHERE words @@ ({phrases})"
+    # For a page of results PostgreSQL walks back from the newest check, which is quick only if many match.
+    # Collecting the hits is quick only if few do. The newest checks tell which it is.
+    newest = f"SELECT * FROM check_search ORDER BY check_id DESC LIMIT {2 * FEW_HITS}"
+    with connection.cursor() as cursor:
+        cursor.execute(f"SELECT 1 FROM ({newest}) newest WHERE words @@ (SELECT {phrases}) LIMIT 20", terms)
+        if cursor.rowcount < 20:
+            cursor.execute(f"WITH hits AS MATERIALIZED ({hits}) SELECT * FROM hits LIMIT {FEW_HITS}", terms)
+            if cursor.rowcount < FEW_HITS:
+                return [pk for (pk,) in cursor.fetchall()]
+    return RawSQL(hits, terms)
 
 
 def _run(statement: str, checks: QuerySet[Check]) -> None:

@@ -93,6 +93,9 @@ class Check(Leasable):
                 "confidence", "id", condition=Q(confidence__isnull=False), name="checks_by_confidence"
             ),
             models.Index("review_state", "id", name="checks_by_review_state"),
+            models.Index(
+                "final_label", condition=Q(archived=False, review_state="settled"), name="settled_by_label"
+            ),
             models.Index("status", "id", name="checks_by_status"),
             models.Index("id", condition=Q(archived=True), name="checks_archived"),
             models.Index("id", condition=Q(urgent=True), name="checks_urgent"),
