@@ -148,7 +148,7 @@ def _model_score(latest: Q) -> ModelScore:
     blind = opinions.filter(blind_sample=True, saw_prediction=False).order_by("-pk")
     # One row for each check: two reviewers of one check are not two tests of the model.
     rows = blind.values_list("for_check", "label", "prediction__label", "prediction__confidence")
-    tests = list({row[0]: row[1:] for row in rows}.values())
+    tests = list({pk: (truth, guess, confidence or 0.0) for pk, truth, guess, confidence in rows}.values())
     pairs = Counter((truth, guess) for truth, guess, _ in tests)
     bins = _calibration(tests)
     return ModelScore(

@@ -72,8 +72,8 @@ def proceed(request: HttpRequest, user: User, method: str, destination: str = "/
 @never_cache
 @require_http_methods(["GET", "HEAD", "POST"])
 def ask_for_code(request: HttpRequest) -> HttpResponse:
-    pending = request.session.get(PENDING)
-    user = pending and User.objects.filter(pk=pending["user"], is_active=True).first()
+    pending = request.session.get(PENDING, {})
+    user = User.objects.filter(pk=pending["user"], is_active=True).first() if pending else None
     if not user or pending["until"] < time.time() or pending["password"] != user.get_session_auth_hash():
         return redirect("login")
     form = CodeForm(request.POST or None)

@@ -29,7 +29,7 @@ def active_id() -> int | None:
 
 
 def active() -> ModelVersion | None:
-    return ModelVersion.objects.filter(pk=active_id()).first()
+    return ModelVersion.objects.filter(pk=pk).first() if (pk := active_id()) else None
 
 
 def storage_name(sha256: str) -> str:

@@ -47,7 +47,7 @@ def submit(user: User | None, submission: Submission, *, priority: Priority = Pr
                 image_link=submission.evidence_image_link,
             )
         )
-        images = [image for _, image in claim_images]
+        images: list[Image | None] = [image for _, image in claim_images]
         checks = [_create(user, submission, image, evidence, priority) for image in images or [None]]
         search.index(Check.objects.filter(pk__in=[check.pk for check in checks]))
         checks_submitted.send(Check, checks=checks)

@@ -26,12 +26,13 @@ def upload(request: UserRequest) -> HttpResponse:
     form = UploadForm(request.POST if request.method == "POST" else None)
     errors: ErrorDict | dict[str, list[str]] = form.errors
     if form.is_valid():
-        images = {
-            "claim_image": request.FILES.getlist("claim_image"),
-            "evidence_image": request.FILES.get("evidence_image"),
-        }
+        submission = Submission(
+            **form.cleaned_data,
+            claim_image=request.FILES.getlist("claim_image"),
+            evidence_image=request.FILES.get("evidence_image"),
+        )
         try:
-            return _show_new(request, submit(request.user, Submission(**form.cleaned_data, **images)))
+            return _show_new(request, submit(request.user, submission))
         except ValidationError as error:
             errors = error.message_dict
     # htmx replaces only the messages, which leaves the chosen images in place too.

@@ -21,9 +21,13 @@ FLOOD_REPORT = (
 )
 WIND_REPORT = (
     "The three turbines on Gorse Hill began supplying the grid in March. "
-    "Together they produce enough electricity for 5,000 homes. A public meeting on a fourth is planned for the autumn."
+    "Together they produce enough electricity for 5,000 homes. "
+    "A public meeting on a fourth is planned for the autumn."
 )
-MARKET_NOTICE = "The Saturday market moves to Station Square in June while the old hall gets a new roof. All stalls will move with it."
+MARKET_NOTICE = (
+    "The Saturday market moves to Station Square in June while the old hall gets a new roof. "
+    "All stalls will move with it."
+)
 
 
 def examples() -> list[tuple[str, Image.Image | None, str, Image.Image | None]]:

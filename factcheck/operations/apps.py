@@ -1,4 +1,4 @@
-from django.apps import AppConfig
+from django.apps import AppConfig, apps
 from django.db.models.signals import pre_migrate
 
 
@@ -9,4 +9,4 @@ class OperationsConfig(AppConfig):
         from factcheck.operations.upgrade import copy_before_upgrade
 
         # The signal comes once for each app that has models.
-        pre_migrate.connect(copy_before_upgrade, sender=self.apps.get_app_config("claims"))
+        pre_migrate.connect(copy_before_upgrade, sender=apps.get_app_config("claims"))

@@ -77,6 +77,6 @@ def _verify(archive: zipfile.ZipFile, path: Path) -> Manifest:
         if {"", ".", ".."} & set(name.split("/")) or "\\" in name:
             raise ValueError(f"{name!r} is not a name that a desk uses")
         with archive.open(name) as member:
-            if hashlib.file_digest(member, "sha256").hexdigest() != manifest.digests[name]:  # type: ignore[arg-type]
+            if hashlib.file_digest(member, "sha256").hexdigest() != manifest.digests[name]:  # type: ignore[call-overload]
                 raise ValueError(f"{name} has changed")
     return manifest

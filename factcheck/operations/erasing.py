@@ -26,9 +26,13 @@ def find(user: User, claim_id: int) -> Claim:
 
 
 def copies_of(claim: Claim) -> QuerySet[Claim]:
-    """Other claims with the very same text and picture."""
-    same = Claim.objects.filter(text=claim.text, image=claim.image_id).exclude(pk=claim.pk)
-    return same if claim.image_id or claim.text else same.filter(image_link=claim.image_link)
+    """Other claims with the very same text, or the very same image file."""
+    same = Q(pk__in=[])
+    if claim.text.strip():
+        same |= Q(text=claim.text)
+    if claim.image_id:
+        same |= Q(image=claim.image_id)
+    return Claim.objects.filter(same).exclude(pk=claim.pk).order_by("pk")
 
 
 def erase(user: User, claim_id: int, *, copies: bool = False) -> list[int]:
@@ -64,8 +68,9 @@ def _delete(claim: Claim, files: list[str], images: set[str | None]) -> None:
     tags, verdicts = (list(rows.values_list("pk", flat=True)) for rows in (claim.tags, claim.verdicts))
 
     search.unindex(checks)
-    for content in (claim, *own):
-        entries.forget(content)
+    entries.forget(claim)
+    for evidence in own:
+        entries.forget(evidence)
     # A verdict passes to the claim's repeats, and must not take the claim's words with it.
     for verdict in Verdict.objects.filter(pk__in=verdicts).exclude(claim=claim):
         Verdict.objects.filter(pk=verdict.pk).update(wording=verdict.claim.text)

@@ -26,7 +26,7 @@ def applied() -> list[Node]:
 
 def models_at(migrations: list[Node]) -> dict[str, Model]:
     """The models by table, as they were once these migrations had run."""
-    state = MigrationLoader(None).project_state(migrations)  # type: ignore[arg-type]
+    state = MigrationLoader(None).project_state(migrations)
     found = state.apps.get_models(include_auto_created=True)
     return {model._meta.db_table: model for model in found if not model._meta.proxy}
 

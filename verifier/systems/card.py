@@ -54,7 +54,8 @@ class Member:
     @classmethod
     def parse(cls, data: dict[str, Any]) -> "Member":
         backbones = {name: Checkpoint(**checkpoint) for name, checkpoint in data["backbones"].items()}
-        member = cls(**data | {"options": Options(**data["options"]), "backbones": backbones})
+        parsed: dict[str, Any] = {"options": Options(**data["options"]), "backbones": backbones}
+        member = cls(**data | parsed)
         known = (
             member.system in NAMES
             and set(member.stand_ins) <= backbones.keys() <= BACKBONES.keys()

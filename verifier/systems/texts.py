@@ -57,7 +57,7 @@ class TextModel(nn.Module):
     def tokenise(self, texts: Sequence[str], limit: int) -> tuple[list[int], list[int]]:
         """Ids and segments of one text, or of a pair."""
         self.tokenizer.enable_truncation(min(limit, self.longest))
-        encoding = self.tokenizer.encode(*texts)
+        encoding = self.tokenizer.encode(texts[0], texts[1] if len(texts) > 1 else None)
         return encoding.ids, encoding.type_ids
 
     def run(self, body: nn.Module, encoded: Sequence[tuple[list[int], list[int]]]) -> list[Tensor]:
