@@ -4,7 +4,7 @@ import regex
 
 from verifier.cues import CHATTER
 from verifier.passages import Document
-from verifier.text import as_prose, clean, sentences, terms
+from verifier.text import LINK, as_prose, clean, sentences, terms
 
 MOST_PARTS = 12
 # The share of an image's words that the evidence must hold to be about that image's text.
@@ -39,4 +39,4 @@ def best_covered(parts: list[str], evidence: Document) -> list[str]:
 
 
 def _substance(sentence: str) -> set[str]:
-    return terms(CHATTER.sub(" ", clean(sentence))) if UNTAGGED.search(sentence) else set()
+    return terms(CHATTER.sub(" ", clean(sentence))) if UNTAGGED.search(LINK.sub("", sentence)) else set()

@@ -113,7 +113,11 @@ MEME = "THE TAP WATER IS\nUNSAFE TO DRINK"
 @pytest.mark.parametrize(
     ("typed", "read", "parts"),
     [
-        ("Wow! The dam burst. Please share this now!\n#flood #water", "", ["The dam burst."]),
+        (
+            "Wow! The dam burst. Please share this now!\n#flood #water https://example.org/x",
+            "",
+            ["The dam burst."],
+        ),
         ("Is this true?", MEME, ["THE TAP WATER IS UNSAFE TO DRINK"]),
         ("My aunt keeps posting these", MEME, ["THE TAP WATER IS UNSAFE TO DRINK"]),
         ("The tap water is brown.", "JOE'S PIZZA PARLOUR", ["The tap water is brown."]),

@@ -59,8 +59,7 @@ class Comparer:
         topic = f"{clean(previous)} {claim}".strip() if LEANS_BACK.match(claim) else claim
         wanted, every = terms(claim), range(len(document))
         relevance = self._relevance(topic, wanted)
-        whole = document.size(every) <= READ_WHOLE
-        chosen = list(every) if whole else document.pick(wanted, relevance, ROOM, every)
+        chosen = self._choose(wanted, relevance)
         main = self._read(part, topic, max(chosen, key=relevance.__getitem__), chosen)
 
         # A denial need repeat little of the claim to matter. Any other sentence must be a close second.
@@ -76,6 +75,15 @@ class Comparer:
             for key in ("support", "refute")
         }
         return replace(main, features=main.features | gains, rival=rival)
+
+    def _choose(self, wanted: set[str], relevance: list[float]) -> list[int]:
+        every = list(range(len(self.document)))
+        if self.across:
+            # Across languages, the model loses sight of a "not" among sentences that are beside the point.
+            least = max(relevance) / 2
+            return self.document.pick(wanted, relevance, ROOM, [n for n in every if relevance[n] >= least])
+        whole = self.document.size(every) <= READ_WHOLE
+        return every if whole else self.document.pick(wanted, relevance, ROOM, every)
 
     def _relevance(self, topic: str, wanted: set[str]) -> list[float]:
         """For each sentence, from 0 to about 1: by shared words if they suffice, and else by meaning too."""
