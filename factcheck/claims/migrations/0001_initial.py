@@ -281,6 +281,10 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name='check',
+            index=models.Index(models.F('review_state'), condition=models.Q(('archived', False), ('awaits_review', True)), name='queue_by_state'),
+        ),
+        migrations.AddIndex(
+            model_name='check',
             index=models.Index(models.F('status'), models.F('id'), name='checks_by_status'),
         ),
         migrations.AddIndex(
