@@ -2,9 +2,11 @@
 
 import io
 import random
+import shutil
 from types import SimpleNamespace
 
 import pytest
+from django.conf import settings
 from django.core.files.base import ContentFile
 from PIL import Image
 
@@ -137,3 +139,10 @@ def predicted(work, fake_verifier):
         return Check.objects.get(pk=check.pk)
 
     return make
+
+
+@pytest.fixture(autouse=True)
+def empty_storage():
+    """Stored files are not rolled back with the database."""
+    yield
+    shutil.rmtree(settings.HOME / "files", ignore_errors=True)
