@@ -56,6 +56,8 @@ services:
       - --max_connections=200
       - --random_page_cost=1.1
       - --jit=off
+      # The dashboard counts from indexes alone only where the table was vacuumed since it changed.
+      - --autovacuum_vacuum_scale_factor=0.01
       # A failed statement, and the detail of its error, would put a claim's text in the log.
       - --log_min_error_statement=panic
       - --log_error_verbosity=terse

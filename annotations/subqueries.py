@@ -12,7 +12,8 @@ def named_in(rows: QuerySet[Any]) -> Q:
     """
     subquery = RawSQL(*rows.values(named=F("for_check")).query.sql_with_params())
     options = {
-        "template": "EXISTS(SELECT 1 FROM %(expressions)s)",
+        # Without the offset, PostgreSQL may read all of a reviewer's rows to test one check.
+        "template": "EXISTS(SELECT 1 FROM %(expressions)s LIMIT 1 OFFSET 0)",
         "arg_joiner": " found WHERE found.named = ",
     }
     return Q(Func(subquery, F("pk"), output_field=BooleanField(), **options))

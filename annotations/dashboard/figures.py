@@ -144,7 +144,7 @@ def _model_score(latest: Q) -> ModelScore:
     """Each review is set against the prediction that was newest at the time."""
     # Not while a second opinion is pending: on a quiet desk these figures would give the first away.
     opinions = _own_opinions().filter(latest, prediction__confidence__isnull=False)
-    opinions = opinions.exclude(for_check__review_state=ReviewState.SECOND)
+    opinions = opinions.exclude(for_check__in=Check.objects.filter(review_state=ReviewState.SECOND))
     blind = opinions.filter(blind_sample=True, saw_prediction=False).order_by("-pk")
     # One row for each check: two reviewers of one check are not two tests of the model.
     rows = blind.values_list("for_check", "label", "prediction__label", "prediction__confidence")

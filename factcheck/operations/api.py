@@ -32,7 +32,7 @@ class AuditQuery(Input):
 
 
 class EraseInput(Input):
-    copies = serializers.BooleanField(default=False, help_text="Also claims with the same text and picture.")
+    copies = serializers.BooleanField(default=False, help_text="Also claims with the same text or image.")
 
 
 class ErasedSerializer(serializers.Serializer):

@@ -64,7 +64,9 @@ def erase(request: UserRequest, claim_id: int) -> HttpResponse:
             messages.success(request, f"{what} erased. Backups made before now still hold the content.")
             return redirect("home")
     return render(
-        request, "operations/erase.html", {"claim": claim, "copies": erasing.copies_of(claim).count()}
+        request,
+        "operations/erase.html",
+        {"claim": claim, "copies": list(erasing.copies_of(claim).values_list("pk", flat=True))},
     )
 
 

@@ -4,6 +4,7 @@ import itertools
 import os
 import sqlite3
 import threading
+import time
 from collections import Counter
 from contextlib import closing, suppress
 from pathlib import Path
@@ -11,7 +12,7 @@ from pathlib import Path
 import psycopg2
 import requests
 
-from tests.faults.servers import family, kill
+from tests.faults.servers import family, is_alive, kill
 from tests.support.desk import Desk, wait_for
 
 ROOT = Path(__file__).parents[2]
@@ -44,6 +45,9 @@ class Rig:
 
     def start(self):
         """Start whatever is not running, as Docker or systemd would."""
+        for process in filter(None, (self.web, *self.workers)):
+            if not any(map(is_alive, family(process)[:1])):
+                process.wait()  # One that was just killed may still have threads, and seem to run.
         for place, worker in enumerate(self.workers):
             if not worker or worker.poll() is not None:
                 self.workers[place] = self.desk.start("worker", "--queue", "models")
@@ -98,9 +102,12 @@ class Rig:
         """Upload and label in the background, until `rest`."""
 
         def loop():
-            while not self.resting.wait(0.15):
+            pause = 0
+            while not self.resting.wait(pause):
+                start = time.monotonic()
                 self.submit()
                 self.review()
+                pause = min(3, 0.1 + 2 * (time.monotonic() - start))  # Leaves a slow machine to the workers.
 
         self.resting.clear()
         self.user = threading.Thread(target=loop, daemon=True)

@@ -87,9 +87,8 @@ def test_its_commands_make_a_working_desk(services, scratch, cleanup):
     rig.desk.run("backup", scratch / "backup.zip")
     rig.submit(image=True)
     rig.close()
-    wait_for(
-        lambda: not rig.desk.run("restore", "--overwrite", scratch / "backup.zip", check=False).returncode
-    )
+    wait_for(lambda: not rig.count("claims_worker WHERE seen_at > now() - interval '15 seconds'"))
+    rig.desk.run("restore", "--overwrite", scratch / "backup.zip")
     keys = {each["Key"] for each in bucket.client().list_objects_v2(Bucket="desk")["Contents"]}
     assert len(keys - {"someone-elses"}) == rig.count("claims_image") == len(rig.pictures) - 1
     assert "someone-elses" in keys

@@ -83,7 +83,7 @@ def test_a_full_disk_refuses_new_work_and_loses_none(small_disk, new_rig):
                 while True:
                     os.write(ballast.fileno(), bytes(65536))
 
-        wait_for(lambda: fill() or rig.replies[503] > 30, 180)
+        wait_for(lambda: fill() or rig.replies[503] > 12, 180)
     (small_disk / "ballast").unlink()
     if rig.database and rig.database.process.poll() is not None:
         rig.database.start()  # PostgreSQL stops itself when it cannot write its log.

@@ -13,18 +13,18 @@ from django.db import connection
 
 from factcheck.operations import archive, tables
 from factcheck.operations.restore import NOT_MODELS
-from tests.faults.rig import FAKE_MODEL, Rig, rows
+from tests.faults.rig import FAKE_MODEL, ROOT, Rig, rows
 
 # Stands in for a later version, as one more migration.
 LATER = """
-import pathlib, factcheck.accounts.migrations as migrations
-migrations.__path__.append(str(pathlib.Path(__file__).parent / "later"))
+import factcheck.settings
+factcheck.settings.MIGRATION_MODULES = {"accounts": "later"}
 """
 MIGRATION = """
 from django.db import migrations
 
 class Migration(migrations.Migration):
-    dependencies = [("accounts", "0001_initial")]
+    dependencies = [("accounts", "%s")]
     operations = [migrations.RunSQL("UPDATE accounts_user SET username = 'upgraded'")]
 """
 
@@ -48,8 +48,8 @@ def source(tmp_path_factory):
 
 
 def as_later_version(desk):
-    (desk.folder / "later").mkdir()
-    (desk.folder / "later/0002_later.py").write_text(MIGRATION)
+    later = shutil.copytree(ROOT / "factcheck/accounts/migrations", desk.folder / "later")
+    (later / "9999_later.py").write_text(MIGRATION % max(later.glob("0*.py")).stem)
     (desk.folder / "sitecustomize.py").write_text(LATER)
     desk.env["PYTHONPATH"] = str(desk.folder)
 

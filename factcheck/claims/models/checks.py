@@ -96,6 +96,8 @@ class Check(Leasable):
             models.Index(
                 "final_label", condition=Q(archived=False, review_state="settled"), name="settled_by_label"
             ),
+            # For counting: its equal keys lie in the table's order, and those of queue_by_rank at random.
+            models.Index("review_state", condition=IN_QUEUE, name="queue_by_state"),
             models.Index("status", "id", name="checks_by_status"),
             models.Index("id", condition=Q(archived=True), name="checks_archived"),
             models.Index("id", condition=Q(urgent=True), name="checks_urgent"),
