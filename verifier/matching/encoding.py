@@ -2,15 +2,18 @@
 
 import zlib
 from dataclasses import dataclass, fields, replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 from safetensors.numpy import load, save
 
 from verifier.catalog import Job
 from verifier.language import ENGLISH, detect_language
-from verifier.models import Models
 from verifier.store import digest
 from verifier.text import Span, clean, sentences, terms
+
+if TYPE_CHECKING:
+    from verifier.models import Models
 
 # Raise this when passages or terms come out differently, so that desks rebuild their index.
 LAYOUT = 1
@@ -41,7 +44,7 @@ class Encoding:
         return cls(**load(data))
 
 
-def version(models: Models) -> str:
+def version(models: "Models") -> str:
     """Encodings of different versions cannot be compared."""
     jobs = (Job.SENTENCE, Job.MULTILINGUAL_SENTENCE, Job.PICTURE)
     return digest(LAYOUT, [str(models.checkpoints[job]) for job in jobs])
@@ -52,7 +55,7 @@ def is_english(text: str) -> bool:
 
 
 def encode(
-    models: Models, text: str, picture: np.ndarray | None, *, whole: bool = False, multilingual: bool = True
+    models: "Models", text: str, picture: np.ndarray | None, *, whole: bool = False, multilingual: bool = True
 ) -> Encoding:
     """A post is encoded `whole`. Without `multilingual`, English text can only meet English text."""
     cleaned = [(span, clean(span.of(text))) for span in ([Span(0, len(text))] if whole else passages(text))]
@@ -75,7 +78,7 @@ def encode(
     )
 
 
-def with_lines(models: Models, text: str, whole: Encoding) -> Encoding:
+def with_lines(models: "Models", text: str, whole: Encoding) -> Encoding:
     """To search with. A post's claim is often one line of it, or the text in its picture."""
     lines = [line for line in map(clean, text.split("\n")) if len(terms(line)) >= SHORTEST_LINE][:LINES]
     if len(lines) < 2:

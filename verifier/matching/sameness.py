@@ -1,14 +1,17 @@
 """Do two posts make the same claim? Closeness alone cannot say: a denial is as close as a repeat."""
 
 from enum import StrEnum
+from typing import TYPE_CHECKING
 
 import numpy as np
 import regex
 
 from verifier.differences import find_differences
 from verifier.matching.encoding import is_english
-from verifier.models import Models
 from verifier.text import WORD, clean, digits
+
+if TYPE_CHECKING:
+    from verifier.models import Models
 
 LONGEST = 1_000  # Characters. The text model reads no more of each, and the rest could say anything.
 AGREES_FROM = 0.6
@@ -30,7 +33,7 @@ class Wording(StrEnum):
     OTHER = "other"
 
 
-def compare_wording(first: str, second: str, models: Models) -> Wording:
+def compare_wording(first: str, second: str, models: "Models") -> Wording:
     first, second = (WRAPPING.sub("", clean(text)) for text in (first, second))
     words = [TOKEN.findall(text.casefold()) for text in (first, second)]
     if words[0] == words[1]:
