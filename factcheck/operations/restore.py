@@ -55,6 +55,7 @@ def _fill(source: zipfile.ZipFile, manifest: Manifest, migrations: list[tables.N
     _migrate(migrations)
     models = tables.models_at(migrations)
     with transaction.atomic(), connection.cursor() as cursor:
+        connection.check_constraints()  # On PostgreSQL this defers again the keys that migrating did not.
         for table in manifest.columns:
             cursor.execute(f"DELETE FROM {tables.quote(models[table]._meta.db_table)}")
         for table, columns in manifest.columns.items():
