@@ -4,6 +4,7 @@ from typing import Any
 
 from django.contrib import messages
 from django.core.exceptions import ValidationError
+from django.db.models import F
 from django.db.models.functions import Left
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
@@ -46,7 +47,7 @@ def index(request: UserRequest) -> HttpResponse:
     try:
         checks = listing.matching(request.user, request.GET, browsing=True)
         checks = checks.select_related("claim__image", "assignee")
-        checks = checks.annotate(excerpt=Left("evidence__text", 160))
+        checks = checks.annotate(excerpt=Left("evidence__text", 160), unsure=F("prediction__signals__unsure"))
         context["page"] = page = listing.page(request.user, checks, request.GET, browsing=True)
         tags.load_names([seen.check.claim for seen in page.checks])
         context["chosen"] = filters.parse(request.GET)

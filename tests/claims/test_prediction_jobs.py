@@ -30,6 +30,7 @@ def test_a_prediction_is_recorded_and_shown_as_a_suggestion(submitter, work):
     page = site(submitter).get(check.get_absolute_url()).text
     assert "This evidence contradicts the claim" in page
     assert f'<mark class="deciding">{PASSAGE}</mark>' in page
+    assert "Unsure" not in site(submitter).get("/checks/").text
     assert Check.objects.get().final_label == ""
 
 
@@ -40,6 +41,7 @@ def test_an_unsure_prediction_says_so_first(submitter, work, fake_verifier):
     work()
 
     assert "<h2>Unsure." in site(submitter).get(check.get_absolute_url()).text
+    assert "Unsure:" in site(submitter).get("/checks/").text
 
 
 def test_an_upload_goes_ahead_of_bulk_work_and_waits_for_no_batch_mates(work, fake_verifier):
