@@ -57,6 +57,10 @@ class EnrolForm(ConfirmForm):
 class PasswordChangeForm(auth_forms.PasswordChangeForm):
     user: User
 
+    def __init__(self, *args: Any) -> None:
+        super().__init__(*args)
+        self.fields["old_password"].widget.attrs["autofocus"] = False  # It is at the foot of its page.
+
     def clean_old_password(self) -> str:
         _confirm(self.user, self.cleaned_data["old_password"])
         return self.cleaned_data["old_password"]

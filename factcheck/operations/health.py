@@ -37,6 +37,11 @@ class Finding:
     detail: str
     fix: str = ""
 
+    @property
+    def fix_pieces(self) -> list[str]:
+        """Words and commands, by turns."""
+        return self.fix.split("`")
+
 
 def findings_for(user: User) -> list[Finding]:
     user.require(Role.ADMIN, "see the desk's status")

@@ -109,7 +109,8 @@ def test_every_route_has_a_rule():
 
 
 @pytest.mark.parametrize("rank", RANKS)
-def test_each_route_lets_in_its_role_and_refuses_those_below(rank, things, person, settings):
+def test_each_route_lets_in_its_role_and_refuses_those_below(rank, things, person, settings, monkeypatch):
+    monkeypatch.setattr(default_storage, "delete", lambda name: None)  # No rollback would undo it.
     settings.METRICS_TOKEN = "made-up"
     client, things = Client(), things | {"token_id": 1, "annotation_id": 1}
     if rank != "anyone":

@@ -62,11 +62,15 @@ class QueueWorker:
 
     def drain(self) -> None:
         """Run batches until none is due."""
+        just_woken = True
         while not self.stopping and self.runner.prepare():
             runner = self._most_pressing()
             if not (lease := leases.take(runner.rows(), runner.batch_size)):
                 return
             self.heartbeat.hold(lease)
+            if just_woken and len(lease.ids) == runner.batch_size:
+                broker.announce(self.queue)  # There may be more, so each worker wakes the next.
+            just_woken = False
             try:
                 runner.run(lease)
             except Exception as error:
