@@ -49,7 +49,7 @@ def main():
 @FOLDER
 @click.option("--checks", default=1_000_000)
 def build(folder, checks):
-    """Make the desk. It takes about 3 GB."""
+    """Make the desk. It takes about 3.5 GB of tables."""
     with team(folder):
         from benchmarks.newsroom import corpus
 

@@ -17,6 +17,7 @@ from factcheck.accounts.models import Invitation, Role
 from factcheck.claims import model_store
 from factcheck.claims.jobs.handlers import enqueue
 from factcheck.claims.models import Import, ModelVersion, Queue
+from factcheck.data_folder import FolderStorage
 from factcheck.library.models import Capture, Source
 from tests.library.helpers import shelved
 from tests.operations.url_rules import BODIES, RULES
@@ -110,7 +111,7 @@ def test_every_route_has_a_rule():
 
 @pytest.mark.parametrize("rank", RANKS)
 def test_each_route_lets_in_its_role_and_refuses_those_below(rank, things, person, settings, monkeypatch):
-    monkeypatch.setattr(default_storage, "delete", lambda name: None)  # No rollback would undo it.
+    monkeypatch.setattr(FolderStorage, "delete", lambda *_: None)  # No rollback would undo it.
     settings.METRICS_TOKEN = "made-up"
     client, things = Client(), things | {"token_id": 1, "annotation_id": 1}
     if rank != "anyone":
