@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from django.conf import settings
-from django.db.models import BooleanField, ExpressionWrapper, Q, QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from annotations.models import Annotation, Exposure
@@ -98,13 +98,11 @@ def judge(user: User, checks: Iterable[Check], *, browsing: bool = False) -> lis
     """What this person may see of each check, without showing it."""
     checks = list(checks)
     # Most checks hide nothing from anyone, and need no query.
-    delicate = [
-        c for c in checks if c.review_state == ReviewState.SECOND or (c.awaits_review and c.in_blind_sample)
-    ]
-    rights = (
-        _rights(user, Check.objects.filter(pk__in=[c.pk for c in delicate]), browsing) if delicate else {}
-    )
-    return [Seen(check, *rights.get(check.pk, (True, True))) for check in checks]
+    blind = [check.pk for check in checks if check.awaits_review and check.in_blind_sample]
+    second = [check.pk for check in checks if check.review_state == ReviewState.SECOND]
+    no_prediction = _failing(blind, prediction_visible(user)) if blind else ()
+    no_answers = _failing(second, answers_visible(user, browsing=browsing)) if second else ()
+    return [Seen(check, check.pk not in no_prediction, check.pk not in no_answers) for check in checks]
 
 
 def show(user: User, checks: Iterable[Check], *, browsing: bool = False) -> list[Seen]:
@@ -134,10 +132,8 @@ def record_export(user: User, checks: QuerySet[Check]) -> None:
     _record(user, ((pk, Exposure.Kind.ANSWERS) for pk in second.values_list("pk", flat=True)))
 
 
-def _rights(user: User, checks: QuerySet[Check], browsing: bool) -> dict[int, tuple[bool, bool]]:
-    rules = (prediction_visible(user), answers_visible(user, browsing=browsing))
-    rows = checks.values_list("pk", *(ExpressionWrapper(rule, BooleanField()) for rule in rules))
-    return {pk: (bool(prediction), bool(answers)) for pk, prediction, answers in rows}
+def _failing(check_ids: list[int], rule: Q) -> set[int]:
+    return set(check_ids) - set(Check.objects.filter(rule, pk__in=check_ids).values_list("pk", flat=True))
 
 
 def _record(user: User, exposures: Iterable[tuple[int, str]]) -> None:

@@ -17,6 +17,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -26,6 +27,7 @@ from playwright.sync_api import sync_playwright
 from tests.support.desk import Desk
 
 PASSWORD = "plum kettle harbour"
+ROUNDS = 50
 # Each row's name, and where the peer's report has its figure.
 ROWS = {
     "Import, s": ("import", "wall_s"),
@@ -73,33 +75,35 @@ def time_command(desk: Desk, name: str, *arguments: object) -> dict[str, float]:
     return {f"{name}, s": time.perf_counter() - began, f"{name}, peak MB": usage.ru_maxrss / 1024}
 
 
-def median_ms(action: Callable[[], object], count: int) -> float:
-    action()
-    samples = []
-    for _ in range(count):
-        began = time.perf_counter()
-        action()
-        samples.append(time.perf_counter() - began)
-    return statistics.median(samples) * 1000
+def medians_ms(actions: dict[str, Callable[[], object]]) -> dict[str, float]:
+    """The actions take turns, so that a short stall of the machine cannot fall on all of one's samples."""
+    samples: dict[str, list[float]] = {name: [] for name in actions}
+    for _ in range(ROUNDS):
+        for name, action in actions.items():
+            began = time.perf_counter()
+            action()
+            samples[name].append(time.perf_counter() - began)
+    return {name: statistics.median(times) * 1000 for name, times in samples.items()}
 
 
-def time_requests(desk: Desk, client: requests.Session, needle: str) -> dict[str, float]:
+def time_requests(desk: Desk, browser: requests.Session, needle: str) -> dict[str, float]:
+    client = new_client()
+    client.headers["Authorization"] = f"Token {desk.run('token', 'editor').stdout.strip()}"
+
     def label_next() -> None:
         check = client.post(f"{desk.url}/api/v1/review/next/").json()
         client.post(f"{desk.url}/api/v1/checks/{check['id']}/annotations/", json={"label": "Refute"})
 
-    figures = {}
+    actions: dict[str, Callable[[], object]] = {"Next and submit by API, ms": label_next}
     for name, query in {
         "List": "",
         "Filter and sort": "predicted=Refute&sort=least_sure",
         "Search": f"q={needle}",
     }.items():
-        for kind, path in (("by API", "api/v1/checks"), ("page", "checks")):
-            url = f"{desk.url}/{path}/?{query}"
-            figures[f"{name} {kind}, ms"] = median_ms(
-                lambda url=url: client.get(url, allow_redirects=False), 15
-            )
-    return figures | {"Next and submit by API, ms": median_ms(label_next, 50)}
+        for kind, path, sender in (("by API", "api/v1/checks", client), ("page", "checks", browser)):
+            request = partial(sender.get, f"{desk.url}/{path}/?{query}", allow_redirects=False)
+            actions[f"{name} {kind}, ms"] = request
+    return medians_ms(actions)
 
 
 def time_browser(desk: Desk, client: requests.Session, peer: dict[str, Any]) -> dict[str, float]:
@@ -133,10 +137,15 @@ def time_browser(desk: Desk, client: requests.Session, peer: dict[str, Any]) -> 
     return figures | {"Key to next check on screen, ms": statistics.median(samples)}
 
 
-def log_in(desk: Desk) -> requests.Session:
+def new_client() -> requests.Session:
     client = requests.Session()
     client.trust_env = False
     client.hooks["response"].append(lambda response, **_: response.raise_for_status())
+    return client
+
+
+def log_in(desk: Desk) -> requests.Session:
+    client = new_client()
     client.get(f"{desk.url}/login/")
     form = {
         "username": "editor",
@@ -144,7 +153,6 @@ def log_in(desk: Desk) -> requests.Session:
         "csrfmiddlewaretoken": client.cookies["factcheck_csrf"],
     }
     client.post(f"{desk.url}/login/", form)
-    client.headers["Authorization"] = f"Token {desk.run('token', 'editor').stdout.strip()}"
     return client
 
 

@@ -19,6 +19,13 @@ from factcheck.claims import services, tags, wording
 from factcheck.claims.models import Check, Import, ReviewState, Status, Tag
 from factcheck.responses import refusals_as_messages
 
+# What a row shows, and what decides whether it may.
+LISTED = (
+    *("status", "created_at", "urgent", "archived", "assignee__username", "prediction", "predicted_label"),
+    *("confidence", "review_state", "awaits_review", "final_label", "final_caption"),
+    *("blind_draw", "second_draw", "claim__text", "claim__ocr", "claim__image__graphic"),
+)
+
 
 def reviewer_names() -> list[str]:
     reviewers = User.objects.filter(is_active=True).exclude(role=Role.SUBMITTER).order_by("username")
@@ -46,7 +53,7 @@ def index(request: UserRequest) -> HttpResponse:
     context["disputes"] = Check.objects.filter(review_state=ReviewState.DISPUTED, archived=False).count
     try:
         checks = listing.matching(request.user, request.GET, browsing=True)
-        checks = checks.select_related("claim__image", "assignee")
+        checks = checks.select_related("claim__image", "assignee").only(*LISTED)
         checks = checks.annotate(excerpt=Left("evidence__text", 160), unsure=F("prediction__signals__unsure"))
         context["page"] = page = listing.page(request.user, checks, request.GET, browsing=True)
         tags.load_names([seen.check.claim for seen in page.checks])

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from datetime import datetime
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from django import template
@@ -95,8 +95,13 @@ def best_worker(queue: str = Queue.MODELS) -> Worker | None:
 
 @register.simple_tag(takes_context=True)
 def nav_link(context: template.RequestContext, name: str, text: str) -> SafeString:
-    url, path = reverse(name), context.request.path
-    current = path == url or (url != "/" and path.startswith(url))
+    return _nav_link(name, text, context.request.path.split("/")[1])
+
+
+@lru_cache(maxsize=1024)
+def _nav_link(name: str, text: str, section: str) -> SafeString:
+    url = reverse(name)
+    current = url.split("/")[1] == section
     return format_html(
         '<a href="{}"{}>{}</a>', url, SafeString(' aria-current="page"' if current else ""), text
     )
