@@ -115,9 +115,17 @@ def _reporting_bar(report: Callable[[float], None]) -> Any:
     from tqdm import tqdm
 
     class Bar(tqdm):
+        reported = 0  # tqdm draws a finished bar again later, when the work has moved on.
+
         def display(self, *args: Any, **kwargs: Any) -> None:
             # Small files come first, and would make the bar jump to the end and back.
-            if not self.disable and self.unit == "B" and (self.total or 0) > 50_000_000:
+            if (
+                not self.disable
+                and self.unit == "B"
+                and (self.total or 0) > 50_000_000
+                and self.n != self.reported
+            ):
+                self.reported = self.n
                 report(min(1.0, self.n / self.total))
 
         def __init__(self, *args: Any, **kwargs: Any) -> None:
