@@ -11,9 +11,9 @@ from annotations import visibility
 from factcheck.accounts.models import User
 from factcheck.claims import search, tags
 from factcheck.claims.models import ReviewState, Status
+from factcheck.config import MAX_ID
 from verifier.labels import CaptionLabel, Label
 
-MAX_ID = 2**63 - 1
 NOBODY = "-"
 
 
@@ -63,9 +63,11 @@ def condition(user: User, chosen: Mapping[str, Any], *, browsing: bool = False) 
                 found &= Q(imported_from=value)
             case "tag":
                 found &= Q(claim__tags__name=tags.normal(value))
+            case "assignee" if value == NOBODY:
+                found &= Q(assignee=None)
             case "assignee":
                 named = User.objects.filter(username__iexact=value).values_list("pk", flat=True)
-                found &= Q(assignee=None) if value == NOBODY else Q(assignee__in=list(named))
+                found &= Q(assignee__in=list(named))
             case "predicted":
                 found &= Q(predicted_label=value) & visibility.prediction_visible(user)
             case "final":

@@ -8,6 +8,7 @@ from pathlib import Path
 from platformdirs import user_data_path
 
 MB = 1_000_000
+MAX_ID = 2**63 - 1  # The largest that either database holds.
 
 
 class ConfigError(Exception):

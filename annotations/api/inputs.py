@@ -8,8 +8,8 @@ from drf_spectacular.utils import OpenApiParameter
 from rest_framework import serializers
 
 from annotations import filters
-from annotations.filters import MAX_ID
 from factcheck.claims.services import ACTIONS
+from factcheck.config import MAX_ID
 from verifier.labels import CaptionLabel, ImageRelation, Label
 
 MAX_BATCH = 500  # They are saved in one transaction, for which reviewers' labels wait.

@@ -13,11 +13,11 @@ from annotations.api.inputs import Input, OneOf
 from annotations.exports import selection, services
 from annotations.exports.formats import FORMATS
 from annotations.exports.options import parse
-from annotations.filters import MAX_ID
 from annotations.models import Export
 from factcheck.accounts.api_view import DeskView
 from factcheck.api_schema import PAGING, page_of
 from factcheck.claims.models import Status
+from factcheck.config import MAX_ID
 
 
 def _flag(meaning: str) -> serializers.BooleanField:

@@ -8,8 +8,8 @@ from django import forms
 from django.core.exceptions import ValidationError
 
 from annotations.exports.formats import FORMATS
-from annotations.filters import MAX_ID
 from factcheck.claims.models import Import
+from factcheck.config import MAX_ID
 
 DATASET_FORMAT = "huggingface"
 

@@ -6,9 +6,9 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from annotations.api.inputs import Input
-from annotations.filters import MAX_ID
 from annotations.training import reports
 from factcheck.claims.models import ModelVersion, Status
+from factcheck.config import MAX_ID
 
 
 class ModelUploadInput(Input):

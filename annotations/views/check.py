@@ -36,7 +36,7 @@ def detail(request: UserRequest, check_id: int) -> HttpResponse:
 
 @require_safe
 def progress(request: UserRequest, check_id: int) -> HttpResponse:
-    """Polled while the models work. Answers with nothing until there is something new to show."""
+    """Polled while the models work. Says why the check waits, and tells the page once it has finished."""
     check = get_object_or_404(checks_visible_to(request.user), pk=check_id)
     if check.status in ("done", "failed"):
         return HttpResponse(status=286, headers={"HX-Trigger": "check-finished", "HX-Reswap": "none"})

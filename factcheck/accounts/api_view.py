@@ -13,8 +13,8 @@ from rest_framework.views import APIView
 
 from factcheck.accounts import idempotency
 from factcheck.accounts.models import User
+from factcheck.config import MAX_ID
 
-MAX_ID = 2**63 - 1
 _ESCAPED_SURROGATE = re.compile(rb"\\u[dD][89a-fA-F]")
 
 

@@ -9,10 +9,10 @@ from django.utils.crypto import constant_time_compare
 from django.views.decorators.http import require_http_methods, require_safe
 
 from factcheck.accounts import audit
-from factcheck.accounts.api_view import MAX_ID
 from factcheck.accounts.http import UserRequest
 from factcheck.claims.jobs.heartbeat import live_workers
 from factcheck.claims.models import Queue
+from factcheck.config import MAX_ID
 from factcheck.operations import erasing, health, metrics
 from factcheck.responses import refusals_as_messages
 

@@ -3,7 +3,7 @@
 from rest_framework import serializers
 
 from annotations.api.inputs import Input, OneOf, Text
-from annotations.filters import MAX_ID
+from factcheck.config import MAX_ID
 from factcheck.library.models import Story, Verdict
 from factcheck.library.queries import TRAYS
 
