@@ -55,7 +55,7 @@ def test_the_reference_page_works_with_no_other_host(visit, submitter, live_serv
     page.get_by_role("button", name="Try it out").click()
     page.get_by_role("button", name="Execute").click()
 
-    page.locator(".live-responses-table").get_by_text("201").wait_for()
+    page.locator(".live-responses-table").get_by_text("201", exact=True).wait_for()
     assert all(url.startswith((live_server.url, "data:")) for url in requested)
 
 

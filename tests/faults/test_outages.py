@@ -1,5 +1,4 @@
 import os
-import time
 from contextlib import suppress
 from pathlib import Path
 
@@ -28,17 +27,20 @@ def test_work_goes_on_while_the_broker_is_stopped_and_after_it_comes_back_empty(
 @pytest.mark.parametrize("how", [pytest.param("stop", marks=pytest.mark.slow_fault), "kill"])
 def test_the_database_is_restarted(rig, how):
     rig.use()
-    running = rig.model_workers()
+    wait_for(lambda: rig.count("claims_worker WHERE queue = 'models' AND state = 'ready'") == 2, 180)
+    kept, replaced = rig.model_workers()
 
     getattr(rig.database, how)()
-    wait_for(lambda: rig.replies[503] > 3)
-    time.sleep(3)
+    kill([replaced])
+    wait_for(lambda: rig.replies[503] > 3 and "_prepare failed" in rig.desk.log, 180)
+    running = {kept, *rig.model_workers()}  # One of them started during the outage.
     assert not rig.desk.answers()
     rig.database.start()
 
     rig.await_progress()
     rig.assert_nothing_lost()
-    assert set(running) <= set(rig.model_workers())
+    assert len(running) == 2
+    assert running == set(rig.model_workers())
 
 
 @pytest.mark.slow_fault

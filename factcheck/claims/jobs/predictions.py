@@ -60,9 +60,9 @@ class PredictionRunner:
     def prepare(self) -> bool:
         """Load the models. Until that works nothing is leased, so checks wait instead of failing."""
         if self.verifier is None and time.monotonic() >= self.next_try:
+            version = model_store.active()
             try:
                 self._loading("Loading the models", None)
-                version = model_store.active()
                 verifier = load_verifier(version)
                 verifier.prepare(self._loading)
             except Exception as error:
@@ -86,10 +86,10 @@ class PredictionRunner:
             self._use(verifier, wanted)
 
     def _use(self, verifier: "Verifier", version_id: int | None) -> None:
+        model_loaded.send(ModelVersion)  # First, so that it is sent again if the database is down.
         self.verifier, self.version_id, self.switch = verifier, version_id, None
         self.heartbeat.report(Worker.State.READY)
         logger.info("The models are ready: %s.", verifier.version)
-        model_loaded.send(ModelVersion)
 
     def run(self, lease: leases.Lease[Check]) -> None:
         assert self.verifier

@@ -128,14 +128,18 @@ class QueueWorker:
         _repeat(self._beat, 0.25)
         _repeat(_watchdog, 1)
         # Before consuming, so that a worker with no models never takes a message meant for one that has them.
-        while not self.runner.prepare():
+        while not _logging_faults(self._prepare):
             time.sleep(1)
-        for follower in self.followers:
-            follower.prepare()
         _repeat(self._sweep, 1 if broker.is_shared() else 0.05)
         quiet = {"without_gossip": True, "without_mingle": True, "without_heartbeat": True, "quiet": True}
         app.Worker(hostname=self.heartbeat.name, queues=[self.queue.value], pool="solo", **quiet).start()
         self.heartbeat.stop()
+
+    def _prepare(self) -> bool:
+        if ready := self.runner.prepare():
+            for follower in self.followers:
+                follower.prepare()
+        return ready
 
     def _sweep(self) -> None:
         """Publish for work that no message announces: retries, lapsed leases, and all of it on memory://."""
@@ -188,9 +192,9 @@ def _watchdog() -> None:
     faulthandler.dump_traceback_later(settings.JOB_STALL_SECONDS + 2, exit=True)
 
 
-def _logging_faults(action: Callable[[], None]) -> None:
+def _logging_faults(action: Callable[[], bool | None]) -> bool | None:
     try:
-        action()
+        return action()
     except Exception as error:
         expected = isinstance(error, DatabaseFault)
         logger.warning(
@@ -198,6 +202,7 @@ def _logging_faults(action: Callable[[], None]) -> None:
         )
         close_old_connections()
         time.sleep(2)
+        return None
 
 
 def _repeat(action: Callable[[], None], seconds: float) -> None:
