@@ -55,38 +55,47 @@ def _keys(ids: list[int], progress: Progress) -> dict[int, list[str]]:
     return keys
 
 
-@transaction.atomic
 def _place(keys: dict[int, list[str]], grown: Collection[int]) -> dict[int, str]:
-    from annotations.exports.fingerprints import PICTURE
+    """Grouping a large desk takes seconds, so it holds no lock, and starts again if it was overtaken."""
     from annotations.exports.grouping import Groups
 
-    if connection.vendor == "postgresql":  # SQLite has one writer anyway.
-        with connection.cursor() as cursor:
-            cursor.execute(f"LOCK TABLE {Placement._meta.db_table} IN EXCLUSIVE MODE")
-    placed = list(Placement.objects.values_list("for_check", "split", "keys"))
-    splits = {pk: split for pk, split, _ in placed}
-    earlier = {pk: splits[pk] for pk in grown if splits.get(pk) not in (None, Split.EXCLUDED)}
+    while True:
+        placed = _placed()
+        splits = {pk: split for pk, split, _ in placed}
+        earlier = {pk: splits[pk] for pk in grown if splits.get(pk) not in (None, Split.EXCLUDED)}
+        new = {pk: found or [f"c{pk}"] for pk, found in keys.items() if pk not in splits or pk in earlier}
+        groups = Groups((split, old.split()) for _, split, old in placed if split != Split.EXCLUDED)
+        given = groups.place(new, earlier)
+        with transaction.atomic():
+            if connection.vendor == "postgresql":  # SQLite has one writer anyway.
+                with connection.cursor() as cursor:
+                    cursor.execute(f"LOCK TABLE {Placement._meta.db_table} IN EXCLUSIVE MODE")
+            if _placed() == placed:
+                return splits | _save(new, given)
+
+
+def _placed() -> list[tuple[int, str, str]]:
+    return list(Placement.objects.order_by("pk").values_list("for_check", "split", "keys"))
+
+
+def _save(keys: dict[int, list[str]], given: dict[int, str]) -> dict[int, str]:
+    from annotations.exports.fingerprints import PICTURE
+
     alive = set(Check.objects.values_list("pk", flat=True))
-    new = {
-        pk: found or [f"c{pk}"]
-        for pk, found in keys.items()
-        if pk in alive and (pk not in splits or pk in earlier)
-    }
-    groups = Groups((split, old.split()) for _, split, old in placed if split != Split.EXCLUDED)
-    given = groups.place(new, earlier)
+    splits = {pk: str(split) for pk, split in given.items() if pk in alive}
     Placement.objects.bulk_create(
         (
             Placement(
                 for_check_id=pk,
-                split=given[pk],
-                keys=" ".join(found),
-                pictures=sum(key[0] == PICTURE for key in found),
+                split=split,
+                keys=" ".join(keys[pk]),
+                pictures=sum(key[0] == PICTURE for key in keys[pk]),
             )
-            for pk, found in new.items()
+            for pk, split in splits.items()
         ),
         batch_size=2000,
         update_conflicts=True,
         update_fields=["split", "keys", "pictures"],
         unique_fields=["for_check"],
     )
-    return splits | {pk: str(split) for pk, split in given.items()}
+    return splits

@@ -98,3 +98,17 @@ def test_no_key_is_ever_on_two_sides(batches):
             sides[key].add(split)
 
     assert all(len(found) == 1 for found in sides.values())
+
+
+def test_splits_given_by_another_job_during_the_grouping_are_kept(db, monkeypatch):
+    checks, place = unrelated(8), Groups.place
+
+    def overtaken(groups, new, earlier):
+        monkeypatch.setattr(Groups, "place", place)
+        theirs.update(splits_of([checks[0].pk]))
+        return dict.fromkeys(new, "test")
+
+    theirs = {}
+    monkeypatch.setattr(Groups, "place", overtaken)
+
+    assert splits_of(check.pk for check in checks)[checks[0].pk] == theirs[checks[0].pk] == "train"
