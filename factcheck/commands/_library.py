@@ -20,6 +20,8 @@ def import_library(file: Path, mapping: dict[str, str]) -> None:
 
         source = Source.objects.create(kind=Source.Kind.FILE, name=storable(file.resolve().name))
         shelve(source, items, lambda _: status("Adding to the library", None))
+    if source.problems:
+        status.say(source.advice)
     for problem in source.problems:
         status.say(f"{problem['where']}: {problem['cause']}")
     status.say("The worker indexes new items whenever no check is waiting.")

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Generic, TypeVar
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 from django.shortcuts import get_object_or_404
+from django.template.defaultfilters import pluralize
 
 from annotations import visibility
 from annotations.queries import in_full
@@ -86,6 +87,21 @@ def inbox(user: User, page: int, show: str = "") -> Page[Line]:
 
 def first_tray(user: User) -> str:
     return "open" if user.is_reviewer else "all"
+
+
+def backlog(user: User) -> list[str]:
+    """What the models have yet to do, in the order that they do it: "3 checks to read"."""
+    if not user.is_reviewer:
+        return []
+    due = Entry.objects.filter(due_at__isnull=False).aggregate(items=Count("evidence"), claims=Count("claim"))
+    counts = {
+        ("check", "read"): Check.objects.filter(due_at__isnull=False).count(),
+        ("library item", "index"): due["items"],
+        ("claim", "search for"): due["claims"],
+    }
+    return [
+        f"{count:,} {noun}{pluralize(count)} to {verb}" for (noun, verb), count in counts.items() if count
+    ]
 
 
 def library(user: User, page: int, q: str) -> Page[Evidence]:

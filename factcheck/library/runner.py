@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING
 from django.db import transaction
 from django.db.models import QuerySet
 
+from factcheck.claims import search
 from factcheck.claims.jobs import leases
 from factcheck.claims.jobs.predictions import DOWNLOAD_RETRY_SECONDS, PredictionRunner
-from factcheck.claims.models import Priority, Worker
+from factcheck.claims.models import Evidence, Priority, Worker
 from factcheck.library import entries, finding, shelves
 from factcheck.library.models import Encoded, Entry, Revision
 from verifier.matching.encoding import Encoding, version
@@ -65,6 +66,7 @@ class IndexRunner:
     def run(self, lease: leases.Lease[Entry]) -> None:
         batch = list(lease.held().select_related("claim", "evidence").order_by("pk"))
         try:
+            self._read_pictures(lease, batch)
             encodings = self._index(lease, batch)
             for number, entry in enumerate(entry for entry in batch if entry.claim_id):
                 if (
@@ -99,6 +101,19 @@ class IndexRunner:
 
         threading.Thread(target=load, daemon=True).start()
         return loaded
+
+    def _read_pictures(self, lease: leases.Lease[Entry], batch: list[Entry]) -> None:
+        """A screenshot that was added to the library by itself has no other words to be found by."""
+        for entry in batch:
+            evidence = entry.evidence
+            if not (entry.source_id and evidence) or evidence.text.strip() or evidence.ocr:
+                continue
+            if (picture := shelves.picture_of(entry)) and (text := self.verifier.read(picture).text):
+                evidence.ocr = text
+                with transaction.atomic(), search.reindexing(evidence.checks.all()):
+                    Evidence.objects.filter(pk=evidence.pk).update(ocr=text)
+                    lease.held().filter(pk=entry.pk).update(fingerprint=entries.fingerprint(evidence))
+            self.predictions.heartbeat.advance()
 
     def _index(self, lease: leases.Lease[Entry], batch: list[Entry]) -> dict[Entry, Encoding]:
         """Committed before any search, so that of two repeats on two workers, one sees the other."""

@@ -4,6 +4,7 @@ from factcheck.library.views import claim, inbox, library
 
 urlpatterns = [
     path("", inbox.inbox, name="home"),
+    path("backlog/", inbox.backlog, name="backlog"),
     path("claims/<int:claim_id>/", claim.detail, name="claim"),
     path("claims/<int:claim_id>/triage/", claim.triage, name="claim-triage"),
     path("claims/<int:claim_id>/search/", claim.search_again, name="claim-search"),

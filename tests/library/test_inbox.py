@@ -4,7 +4,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from factcheck.claims.models import Check, Claim
+from factcheck.claims.models import Check, Claim, Worker
 from factcheck.demo import drawings
 from factcheck.library import entries
 from factcheck.library.models import Entry, Story
@@ -206,3 +206,18 @@ def test_an_empty_inbox_leads_to_the_form_and_users_text_stays_text(editor):
     close(editor, check, rationale="</textarea><script>")
     for path in ("/?show=all", *(f"/claims/{check.claim_id}/{page}" for page in ("", "report/", "verdict/"))):
         assert "<script>" not in site(editor).get(path).text
+
+
+def test_pages_count_down_the_work_that_the_models_have_left(settle, reviewer, submitter):
+    fact_check(POST, "False")
+    make_check(), make_check(POST)
+    Worker.objects.create(name="one", queue="models", state="ready")
+
+    for path in ("/", "/library/", "/backlog/"):
+        assert "2 checks to read, 1 library item to index." in site(reviewer).get(path).text
+    assert "to read" not in site(submitter).get("/").text
+
+    settle()
+
+    assert "caught up" in site(reviewer).get("/backlog/").text
+    assert 'id="backlog"' not in site(reviewer).get("/").text

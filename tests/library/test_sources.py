@@ -2,6 +2,7 @@ import csv
 import io
 import json
 import zipfile
+from types import SimpleNamespace
 
 import pytest
 from click.testing import CliRunner
@@ -11,7 +12,7 @@ from factcheck.claims.models import Check, Evidence, Job
 from factcheck.cli import cli
 from factcheck.documents.document import Document
 from factcheck.documents.files import open_library
-from tests.library.helpers import POST, article, claim_of, pdf, photo
+from tests.library.helpers import POST, article, claim_of, pdf, photo, shelved
 from tests.support.checks import make_check, upload
 from tests.support.people import api, site
 
@@ -200,3 +201,23 @@ def test_match_keeps_ids_and_order_and_goes_on_past_a_bad_row(tmp_path, fake_ver
     with (tmp_path / "out.csv").open() as file:
         rows = [(row["id"], row["matches"]) for row in csv.DictReader(file)]
     assert rows == [("01", "007"), ("02", ""), ("03", "009"), ("04", "")]
+
+
+def test_a_screenshot_in_the_library_is_found_by_the_words_in_it(editor, settle, fake_verifier):
+    fake_verifier.read = lambda picture: SimpleNamespace(text=POST)
+    evidence_id = shelved(image=photo())
+    settle()
+    check = make_check(POST, "")
+
+    settle()
+
+    assert Evidence.objects.get(pk=evidence_id).ocr == POST
+    assert check.claim.entry.matches.get().other.evidence_id == evidence_id
+
+
+def test_a_long_list_of_bad_rows_says_that_it_is_cut_short(editor, settle):
+    rows = "".join(f"Text {number},someday\n" for number in range(101))
+    assert add(editor, settle, file=upload(f"evidence,date\n{rows}".encode(), "a.csv"))["bad"] == 101
+    assert (
+        "The first 100 problems. Fix the file and add it again" in site(editor).get("/library/sources/").text
+    )

@@ -61,6 +61,7 @@ RULES = {
         POST /claims/{claim_id}/split/
         POST /claims/{claim_id}/join/
         GET /claims/{claim_id}/report/
+        GET /backlog/
         GET /library/
         GET /library/{evidence_id}/
         GET /library/fetched/{capture_id}/

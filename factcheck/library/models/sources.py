@@ -46,6 +46,14 @@ class Source(models.Model):
             sentences.append(f"{self.bad:,} could not be read.")
         return " ".join(sentences)
 
+    @property
+    def advice(self) -> str:
+        """Goes with the list of `problems`."""
+        shown = len(self.problems)
+        listed = f"The first {shown} problems" if self.bad > shown else "What was left out"
+        again = " Fix the file and add it again: nothing is stored twice." * (self.kind == self.Kind.FILE)
+        return f"{listed}.{again}"
+
 
 class Capture(models.Model):
     """A link's content exactly as it was fetched, since pages change and vanish."""

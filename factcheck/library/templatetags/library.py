@@ -1,9 +1,11 @@
 from django import template
 
 from factcheck.claims.models import Evidence
+from factcheck.library import queries
 from verifier.matching.ratings import Truth, split_fact_check, truth_of
 
 register = template.Library()
+register.simple_tag(queries.backlog)
 
 
 @register.filter

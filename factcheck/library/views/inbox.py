@@ -4,6 +4,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
 from factcheck.accounts.http import UserRequest
+from factcheck.accounts.models import Role
 from factcheck.library import queries
 from factcheck.library.api.inputs import InboxInput
 from factcheck.library.views.forms import read
@@ -22,3 +23,9 @@ def inbox(request: UserRequest) -> HttpResponse:
         "has_claims": queries.claims_visible_to(request.user).exists,
     }
     return render(request, "library/inbox.html", context)
+
+
+@require_safe
+def backlog(request: UserRequest) -> HttpResponse:
+    request.user.require(Role.REVIEWER, "follow the models' work")
+    return render(request, "library/_backlog.html", {"polled": True})

@@ -9,7 +9,6 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from factcheck.accounts.http import UserRequest
 from factcheck.library import queries, sources
 from factcheck.library.api.inputs import LibraryInput, SourceInput, WithdrawalInput
-from factcheck.library.models import Entry
 from factcheck.library.views.forms import read
 from factcheck.responses import refusals_as_messages
 
@@ -25,7 +24,6 @@ def index(request: UserRequest) -> HttpResponse:
     context = {
         "page": page,
         "claim": queries.get_claim(request.user, int(claim_id[:18])) if claim_id.isdecimal() else None,
-        "waiting": Entry.objects.filter(due_at__isnull=False, claim=None).count(),
     }
     return render(request, "library/library.html", context)
 
