@@ -9,6 +9,7 @@ from annotations.imports.services import opened
 from factcheck.claims.models import Import
 from factcheck.files.csv_writer import cell_text
 from factcheck.files.rows import BadRow, FileError, Row
+from factcheck.files.values import label_named, quoted, word_of
 
 ROWS = 8
 CHARACTERS = 300
@@ -35,6 +36,24 @@ def preview_of(record: Import, mapping: Mapping[str, str] | None = None) -> Prev
             preview.rows = [_as_read(row) for row in islice(table, ROWS)]
     except FileError as error:
         preview.error = cell_text(str(error))
+    return preview
+
+
+def first_preview(record: Import) -> Preview:
+    """A `label` of the file's own, such as "fake", would fail every row. The page starts without it."""
+    preview = preview_of(record)
+    column = preview.mapping.get("label")
+    if column not in preview.columns:
+        return preview
+    words = [word for cells in preview.cells if (word := word_of(cells[preview.columns.index(column)]))]
+    if not words or any(map(label_named, words)):
+        return preview
+    preview = preview_of(record, record.mapping | {"label": ""})
+    note = (
+        f"The column {column} is left out, because {quoted(words[0])} is not one of the desk’s labels. "
+        "To keep its words, choose it for Tags under More fields."
+    )
+    preview.notes = [*preview.notes, note]
     return preview
 
 

@@ -10,7 +10,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from annotations.imports import services
-from annotations.imports.preview import preview_of
+from annotations.imports.preview import Preview, first_preview, preview_of
 from factcheck.accounts.http import UserRequest
 from factcheck.claims.models import Import
 from factcheck.config import MB, limits
@@ -48,7 +48,7 @@ def index(request: UserRequest) -> HttpResponse:
 def detail(request: UserRequest, import_id: int) -> HttpResponse:
     record = services.find(request.user, import_id)
     if record.status == Import.State.DRAFT:
-        return render(request, "imports/draft.html", _preview_context(record, None))
+        return render(request, "imports/draft.html", _preview_context(record, first_preview(record)))
     links = {} if record.status == Import.State.RUNNING else services.link_counts(record)
     return render(request, "imports/detail.html", {"record": record, "links": links})
 
@@ -56,7 +56,8 @@ def detail(request: UserRequest, import_id: int) -> HttpResponse:
 @require_POST
 def preview(request: UserRequest, import_id: int) -> HttpResponse:
     record = services.find(request.user, import_id)
-    return render(request, "imports/_preview.html", _preview_context(record, _mapping(request.POST)))
+    found = preview_of(record, _mapping(request.POST))
+    return render(request, "imports/_preview.html", _preview_context(record, found))
 
 
 @require_safe
@@ -118,8 +119,7 @@ def _mapping(sent: QueryDict) -> dict[str, str]:
     }
 
 
-def _preview_context(record: Import, mapping: dict[str, str] | None) -> dict[str, Any]:
-    found = preview_of(record, mapping)
+def _preview_context(record: Import, found: Preview) -> dict[str, Any]:
     fields = [
         {"name": name, "words": FIELDS[name], "column": found.mapping.get(name, "")}
         for name in dict.fromkeys([*MAIN_FIELDS, *FIELDS])

@@ -3,6 +3,8 @@ from playwright.sync_api import expect
 
 from factcheck.claims.models import Check
 from tests.support.browser import accessibility_faults
+from tests.support.checks import upload
+from tests.support.people import site
 
 
 @pytest.mark.browser
@@ -32,3 +34,13 @@ def test_an_editor_previews_corrects_and_imports_a_file(visit, editor, work, sav
     assert "Chuva,Seca,falso" in download.value.path().read_text(encoding="utf-8")
     check = Check.objects.get()
     assert (check.final_label, check.imported_from.private) == ("Refute", True)
+
+
+def test_the_preview_starts_without_a_column_of_the_files_own_labels(editor):
+    client = site(editor)
+    file = upload(b"claim,label\nA shark on the motorway,fake\nA flooded tunnel,real\n", "posts.csv")
+
+    page = client.post("/imports/", {"file": file}, follow=True)
+
+    assert "“fake” is not one of the desk’s labels" in page.text
+    assert page.context["preview"].mapping == {"claim": "claim"}
