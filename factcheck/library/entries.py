@@ -15,6 +15,7 @@ from verifier.store import digest
 
 # Priorities between and after those of predictions. At an equal one, the prediction goes first.
 SOON = Priority.PERSON + 5  # An upload that brought its own evidence.
+AWAITED = SOON + 1  # Evidence in bulk, once a person's search has had to go without it.
 LAST = Priority.BACKGROUND + 10  # Claims in bulk, once the evidence that they may match is in.
 SEARCHED_AGAIN = 200
 OPEN = (Story.Status.NEW, Story.Status.CHECKING)
@@ -77,6 +78,19 @@ def queue(entries: QuerySet[Entry], priority: int) -> None:
     """Index or search again. A claim that the models have yet to read goes on waiting for them."""
     entries.exclude(fingerprint="").update(**leases.afresh(priority))
     broker.announce(Queue.MODELS)
+
+
+def evidence_to_come() -> QuerySet[Entry]:
+    return Entry.objects.filter(due_at__isnull=False, priority__lte=Priority.BACKGROUND, claim=None)
+
+
+def search_again_once_indexed(entry: Entry) -> None:
+    """For a search that ran too soon. If a person is waiting, the library goes ahead of any backlog."""
+    if entry.priority == Priority.PERSON:
+        evidence_to_come().filter(priority=Priority.BACKGROUND).update(priority=AWAITED)
+        queue(Entry.objects.filter(pk=entry.pk), AWAITED + 1)
+    elif entry.priority < LAST:
+        queue(Entry.objects.filter(pk=entry.pk), LAST)
 
 
 def search_open_claims_again() -> None:

@@ -63,7 +63,7 @@ def record(entry: Entry, found: Found, models: Models) -> None:
     Match.objects.bulk_create(matches)
     Entry.objects.filter(pk=entry.pk).update(searched_at=timezone.now())
     if entry.claim.checks.filter(evidence=None).exists():
-        priority = Priority.PERSON if entry.priority == Priority.PERSON else Priority.BULK
+        priority = Priority.PERSON if entry.priority < Priority.BULK else Priority.BULK
         _make_checks(entry.claim, [pk for pk in good if pk], priority)
 
 
