@@ -10,7 +10,7 @@ from django.db.models import Q
 from annotations import visibility
 from factcheck.accounts.models import User
 from factcheck.claims import search, tags
-from factcheck.claims.models import ReviewState, Status
+from factcheck.claims.models import Check, ReviewState, Status
 from factcheck.config import MAX_ID
 from verifier.labels import CaptionLabel, Label
 
@@ -58,7 +58,7 @@ def condition(user: User, chosen: Mapping[str, Any], *, browsing: bool = False) 
     for name, value in chosen.items():
         match name:
             case "q":
-                found &= search.matching(value)
+                found &= search.matching(Check, value)
             case "import":
                 found &= Q(imported_from=value)
             case "tag":

@@ -15,6 +15,11 @@ class History:
     annotations: list[Annotation]
     events: list[Event]
 
+    def latest_answers(self) -> dict[int | None, Annotation]:
+        """Each person's last answer that was not undone. A file's is under None."""
+        undone = {annotation.retracts_id for annotation in self.annotations}
+        return {each.author_id: each for each in self.annotations if each.is_answer and each.pk not in undone}
+
     def entries(self) -> list[tuple[str, datetime, object]]:
         """Each row with its kind and time, oldest first."""
         rows: list[Prediction | Annotation | Event] = [*self.predictions, *self.annotations, *self.events]

@@ -1,18 +1,18 @@
-"""Pages of checks. A page starts after the last row of the one before, so a deep page costs no more."""
+"""Pages of checks, filtered and sorted as a URL's parameters say."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from django.core.exceptions import ValidationError
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 
 from annotations import filters, visibility
+from factcheck import paging
 from factcheck.accounts.models import User
 from factcheck.claims.models import Check
 from factcheck.claims.queries import checks_visible_to
 
-PAGE_SIZE = 30
 SORTS = {
     "newest": "Newest first",
     "oldest": "Oldest first",
@@ -28,51 +28,26 @@ class Page:
     next_cursor: str | None
 
 
-def matching(user: User, parameters: Mapping[str, Any], *, browsing: bool = False) -> QuerySet[Check]:
-    checks = checks_visible_to(user).filter(
-        filters.condition(user, filters.parse(parameters), browsing=browsing)
-    )
-    if _sort(parameters) in BY_CONFIDENCE:
-        # A blind check's place in this order would give its confidence away.
-        checks = checks.filter(visibility.prediction_visible(user), confidence__isnull=False)
-    return checks
+class Listing:
+    """The `checks` that match. Raises ValidationError for a bad filter or order."""
 
+    def __init__(self, user: User, parameters: Mapping[str, Any], *, browsing: bool = False) -> None:
+        self.user, self.browsing, self.cursor = user, browsing, parameters.get("cursor")
+        self.chosen, self.sort = filters.parse(parameters), parameters.get("sort") or "newest"
+        if self.sort not in SORTS:
+            raise ValidationError({"sort": f"Choose one of {', '.join(SORTS)}."})
+        self.checks = checks_visible_to(user).filter(filters.condition(user, self.chosen, browsing=browsing))
+        if self.sort in BY_CONFIDENCE:
+            # A blind check's place in this order would give its confidence away.
+            self.checks = self.checks.filter(visibility.prediction_visible(user), confidence__isnull=False)
 
-def page(
-    user: User,
-    checks: QuerySet[Check],
-    parameters: Mapping[str, Any],
-    *,
-    size: int = PAGE_SIZE,
-    browsing: bool = False,
-) -> Page:
-    """One page of `checks`, which come from `matching`."""
-    sort = _sort(parameters)
-    sign = "-" if sort in ("newest", "most_sure") else ""
-    keys = ("confidence", "pk") if sort in BY_CONFIDENCE else ("pk",)
-    if cursor := parameters.get("cursor"):
-        checks = checks.filter(_after(cursor, keys, "lt" if sign else "gt"))
-    rows = list(checks.order_by(*(sign + key for key in keys))[: size + 1])
-    next_cursor = "_".join(repr(getattr(rows[size - 1], key)) for key in keys) if len(rows) > size else None
-    return Page(visibility.show(user, rows[:size], browsing=browsing), next_cursor)
-
-
-def _sort(parameters: Mapping[str, Any]) -> str:
-    if (sort := parameters.get("sort") or "newest") not in SORTS:
-        raise ValidationError({"sort": f"Choose one of {', '.join(SORTS)}."})
-    return sort
-
-
-def _after(cursor: str, keys: tuple[str, ...], beyond: str) -> Q:
-    try:
-        *confidence, pk = cursor.split("_")
-        after = Q(**{f"pk__{beyond}": int(pk)})
-        if "confidence" in keys:
-            (value,) = map(float, confidence)
-            # The plain bound is what lets the database seek in its index.
-            after = Q(**{f"confidence__{beyond}e": value}) & (Q(**{f"confidence__{beyond}": value}) | after)
-    except ValueError:
-        raise ValidationError(
-            {"cursor": "This is not a cursor for this order. Start from the first page."}
-        ) from None
-    return after
+    def page(self, checks: QuerySet[Check], size: int = paging.PAGE_SIZE) -> Page:
+        """`checks` are this listing's, with whatever the caller loads beside each."""
+        rows, next_cursor = paging.page(
+            checks,
+            self.cursor,
+            size,
+            by="confidence" if self.sort in BY_CONFIDENCE else "",
+            descending=self.sort in ("newest", "most_sure"),
+        )
+        return Page(visibility.show(self.user, rows, browsing=self.browsing), next_cursor)

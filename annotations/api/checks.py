@@ -11,17 +11,17 @@ from rest_framework.parsers import JSONParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotations import filters, labelling, listing, visibility
+from annotations import filters, labelling, visibility
 from annotations.api.inputs import (
     FILTERS,
     ActionInput,
     BatchInput,
     ImageTextInput,
-    PageInput,
     SubmissionInput,
 )
 from annotations.api.serializers import CheckSerializer, HistorySerializer
 from annotations.history import history
+from annotations.listing import SORTS, Listing
 from annotations.queries import in_full, open_check
 from factcheck.accounts.api_view import DeskView
 from factcheck.accounts.models import User
@@ -55,15 +55,14 @@ def _submit(user: User, fields: dict[str, Any], priority: Priority) -> Check:
 
 class Checks(DeskView):
     @extend_schema(
-        parameters=[*FILTERS, OpenApiParameter("sort", str, enum=list(listing.SORTS)), *PAGING],
+        parameters=[*FILTERS, OpenApiParameter("sort", str, enum=list(SORTS)), *PAGING],
         responses=page_of(CheckSerializer),
     )
     def get(self, request: Request) -> Response:
         """A page of checks. `next` is the following page's URL."""
-        size = PageInput.read(request.query_params).get("page_size", listing.PAGE_SIZE)
-        checks = listing.matching(self.user, request.query_params)
-        checks = checks.select_related("claim", "evidence", "prediction", "assignee")
-        page = listing.page(self.user, checks, request.query_params, size=size)
+        listing = Listing(self.user, request.query_params)
+        checks = listing.checks.select_related("claim", "evidence", "prediction", "assignee")
+        page = listing.page(checks, self.page_size)
         return self.paged(describe_all(request, page.checks), page.next_cursor)
 
     @extend_schema(request=SubmissionInput, responses={201: CheckSerializer})
@@ -106,7 +105,7 @@ class CheckCount(DeskView):
     @extend_schema(parameters=FILTERS, responses=inline_serializer("Count", {"count": IntegerField()}))
     def get(self, request: Request) -> Response:
         """How many checks match the filters."""
-        return Response({"count": listing.matching(self.user, request.query_params).count()})
+        return Response({"count": Listing(self.user, request.query_params).checks.count()})
 
 
 class CheckDetail(DeskView):
@@ -145,7 +144,7 @@ class CheckActions(DeskView):
             # A mistyped filter would otherwise change every check on the desk.
             if unknown := request.query_params.keys() - filters.FIELDS.keys():
                 raise ValidationError(dict.fromkeys(unknown, "There is no such filter."))
-            checks = listing.matching(self.user, request.query_params, browsing=True)
+            checks = Listing(self.user, request.query_params, browsing=True).checks
         return Response(
             {"changed": services.act(self.user, checks, fields["action"], fields.get("value", ""))}
         )

@@ -67,4 +67,4 @@ class Workers(DeskView):
     def get(self, request: Request) -> Response:
         """The workers that are alive. Checks wait until one on the `models` queue is ready."""
         workers = [worker for queue in Queue for worker in live_workers(queue)]
-        return Response({"next": None, "results": WorkerSerializer(workers, many=True).data})
+        return self.paged(WorkerSerializer(workers, many=True).data, None)

@@ -144,10 +144,6 @@ class ReleaseInput(Input):
     ids = Ids()
 
 
-class PageInput(Input):
-    page_size = serializers.IntegerField(required=False, min_value=1, max_value=500)
-
-
 def _filter(name: str, field: forms.Field) -> OpenApiParameter:
     choices = [value for value, _ in getattr(field, "choices", ())]
     return OpenApiParameter(name, int if isinstance(field, forms.IntegerField) else str, enum=choices or None)

@@ -71,7 +71,7 @@ class Annotations(DeskView):
     def get(self, request: Request, check_id: int) -> Response:
         """A check's annotations, as far as you may see them."""
         annotations = history(self.user, open_check(self.user, check_id)).annotations
-        return Response({"next": None, "results": AnnotationSerializer(annotations, many=True).data})
+        return self.paged(AnnotationSerializer(annotations, many=True).data, None)
 
     @extend_schema(request=AnswerInput, responses={200: AnnotationSerializer, 201: AnnotationSerializer})
     def post(self, request: Request, check_id: int) -> Response:

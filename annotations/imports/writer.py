@@ -10,12 +10,9 @@ from annotations import settlement
 from annotations.imports.drafts import Draft, Given, link_of
 from annotations.imports.repeats import annotation_fields
 from annotations.models import Annotation
-from factcheck.claims import bulk, image_links, search, tags
+from factcheck.claims import bulk, evidence_store, image_links, search, tags
 from factcheck.claims.jobs import broker
-from factcheck.claims.models import Check, Claim, Evidence, Image, Import, Queue
-
-EVIDENCE_FIELDS = [field.attname for field in Evidence._meta.concrete_fields if not field.primary_key]
-EVIDENCE_FIELDS.remove("created_at")
+from factcheck.claims.models import Check, Claim, Image, Import, Queue
 
 
 def add(record: Import, drafts: Sequence[Draft]) -> None:
@@ -25,7 +22,7 @@ def add(record: Import, drafts: Sequence[Draft]) -> None:
     images = {image.pk: image for draft in drafts for image in draft.images}
     stored = set(Image.objects.filter(pk__in=images).values_list("pk", flat=True))
     Image.objects.bulk_create([images[pk] for pk in images.keys() - stored], ignore_conflicts=True)
-    evidence_ids = _store_evidence([draft.evidence for draft in drafts if draft.evidence])
+    evidence_ids, _ = evidence_store.keep_all(draft.evidence for draft in drafts if draft.evidence)
     claim_ids = bulk.insert(Claim, [_claim(draft) for draft in drafts])
     now = timezone.now()
     checks = [
@@ -54,14 +51,6 @@ def add(record: Import, drafts: Sequence[Draft]) -> None:
         [pk for pk, check in zip(check_ids, checks, strict=True) if check["due_at"] is None]
     )
     broker.announce(Queue.MODELS)
-
-
-def _store_evidence(evidence: Sequence[Evidence]) -> dict[str, int]:
-    by_digest = {each.digest: each for each in evidence}
-    ids = dict(Evidence.objects.filter(digest__in=list(by_digest)).values_list("digest", "pk"))
-    new = [each for digest, each in by_digest.items() if digest not in ids]
-    new_ids = bulk.insert(Evidence, [{name: getattr(each, name) for name in EVIDENCE_FIELDS} for each in new])
-    return ids | {each.digest: pk for each, pk in zip(new, new_ids, strict=True)}
 
 
 def _claim(draft: Draft) -> dict[str, Any]:

@@ -36,16 +36,13 @@ class Annotation(models.Model):
     image_relation = models.CharField(max_length=9, blank=True)  # Only beside `Refute`, which leaves it open.
     caption = models.CharField(max_length=14, blank=True)
     note = models.TextField(blank=True)
-    marks = models.JSONField(
-        default=list
-    )  # [start, end] of each deciding sentence, in code points of the evidence.
-    is_answer = models.BooleanField(
-        default=True
-    )  # False for a note alone, or a caption alone beside evidence.
+    # [start, end] of each deciding sentence, in code points of the evidence.
+    marks = models.JSONField(default=list)
+    # False for a note alone, or a caption alone beside evidence.
+    is_answer = models.BooleanField(default=True)
 
-    prediction = models.ForeignKey(
-        Prediction, models.SET_NULL, null=True, related_name="+"
-    )  # The newest at the time.
+    # The newest at the time.
+    prediction = models.ForeignKey(Prediction, models.SET_NULL, null=True, related_name="+")
     saw_prediction = models.BooleanField(default=False)  # Whether the author could have.
     saw_answers = models.BooleanField(default=False)  # Likewise, another person's answer.
     blind_sample = models.BooleanField(default=False)

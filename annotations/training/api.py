@@ -17,7 +17,8 @@ from annotations.training.serializers import (
     TrainingJobSerializer,
     TrainingSerializer,
 )
-from factcheck.accounts.api_view import DeskView, Paging
+from factcheck import paging
+from factcheck.accounts.api_view import DeskView
 from factcheck.accounts.models import User
 from factcheck.api_schema import PAGING, page_of
 
@@ -125,12 +126,11 @@ class SecondLook(DeskView):
     @extend_schema(parameters=PAGING, responses=page_of(DoubtSerializer))
     def get(self, request: Request) -> Response:
         """Final labels that are probably wrong, most suspect first. For reviewers."""
-        doubts, asked = second_look.doubts(self.user), Paging(data=request.query_params)
-        asked.is_valid(raise_exception=True)
-        start = min(asked.validated_data.get("cursor", 0), total := doubts.count())
-        end = start + asked.validated_data["page_size"]
-        shown = second_look.show(self.user, doubts[start:end])
-        return self.paged(DoubtSerializer(shown, many=True).data, end if end < total else None)
+        doubts = second_look.doubts(self.user)
+        shown, cursor = paging.page(
+            doubts, request.query_params.get("cursor"), self.page_size, by="chance", descending=False
+        )
+        return self.paged(DoubtSerializer(second_look.show(self.user, shown), many=True).data, cursor)
 
 
 class SecondLookKeep(DeskView):

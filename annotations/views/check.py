@@ -20,13 +20,13 @@ from factcheck.responses import refusals_as_messages
 def detail(request: UserRequest, check_id: int) -> HttpResponse:
     seen = open_check(request.user, check_id)
     story = history(request.user, seen)
-    standing = [a for a in story.annotations if a.is_answer and not hasattr(a, "retraction")]
+    answers = story.latest_answers()
     context = {
         "seen": seen,
         "check": seen.check,
         "history": story,
-        "answers": list({annotation.author_id: annotation for annotation in standing}.values()),
-        "mine": next((a for a in reversed(standing) if a.author_id == request.user.pk), None),
+        "answers": list(answers.values()),
+        "mine": answers.get(request.user.pk),
         "reviewers": reviewer_names,
         "labels": wording.LABEL_WORDS,
         "captions": wording.CAPTION_WORDS,

@@ -12,7 +12,8 @@ from django.template.defaultfilters import pluralize
 from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
-from annotations import filters, listing
+from annotations import filters
+from annotations.listing import SORTS, Listing
 from factcheck.accounts.http import UserRequest
 from factcheck.accounts.models import Role, User
 from factcheck.claims import services, tags, wording
@@ -46,18 +47,18 @@ def filter_choices(user: User) -> dict[str, Any]:
 @require_safe
 def index(request: UserRequest) -> HttpResponse:
     context = filter_choices(request.user) | {
-        "sorts": listing.SORTS,
+        "sorts": SORTS,
         "states": list(ReviewState),
         "statuses": list(Status),
     }
     context["disputes"] = Check.objects.filter(review_state=ReviewState.DISPUTED, archived=False).count
     try:
-        checks = listing.matching(request.user, request.GET, browsing=True)
-        checks = checks.select_related("claim__image", "assignee").only(*LISTED)
+        listing = Listing(request.user, request.GET, browsing=True)
+        checks = listing.checks.select_related("claim__image", "assignee").only(*LISTED)
         checks = checks.annotate(excerpt=Left("evidence__text", 160), unsure=F("prediction__signals__unsure"))
-        context["page"] = page = listing.page(request.user, checks, request.GET, browsing=True)
+        context["page"] = page = listing.page(checks)
         tags.load_names([seen.check.claim for seen in page.checks])
-        context["chosen"] = filters.parse(request.GET)
+        context["chosen"] = listing.chosen
     except ValidationError as error:
         context["problems"] = error.message_dict
     return render(request, "annotations/list.html", context, status=400 if "problems" in context else 200)
@@ -67,7 +68,7 @@ def index(request: UserRequest) -> HttpResponse:
 def count(request: UserRequest) -> HttpResponse:
     """Asked for after the page is on screen, since counting reads every match."""
     try:
-        total = listing.matching(request.user, request.GET, browsing=True).count()
+        total = Listing(request.user, request.GET, browsing=True).checks.count()
     except ValidationError:
         return HttpResponse(status=400)
     return HttpResponse(f"{total:,} check{pluralize(total)}")
@@ -76,7 +77,7 @@ def count(request: UserRequest) -> HttpResponse:
 @require_POST
 def act(request: UserRequest) -> HttpResponse:
     with refusals_as_messages(request):
-        checks = listing.matching(request.user, request.GET, browsing=True)
+        checks = Listing(request.user, request.GET, browsing=True).checks
         if not request.POST.get("all"):
             checks = checks.filter(pk__in=filters.ids(request.POST.getlist("id")))
         action = request.POST.get("action", "")

@@ -11,6 +11,7 @@ from rest_framework.response import Response
 from rest_framework.utils.urls import replace_query_param
 from rest_framework.views import APIView
 
+from factcheck import paging
 from factcheck.accounts import idempotency
 from factcheck.accounts.models import User
 from factcheck.config import MAX_ID
@@ -19,8 +20,7 @@ _ESCAPED_SURROGATE = re.compile(rb"\\u[dD][89a-fA-F]")
 
 
 class Paging(serializers.Serializer):
-    cursor = serializers.IntegerField(required=False, min_value=1, max_value=MAX_ID)
-    page_size = serializers.IntegerField(default=30, min_value=1, max_value=500)
+    page_size = serializers.IntegerField(default=paging.PAGE_SIZE, min_value=1, max_value=500)
 
 
 class DeskView(APIView):
@@ -32,17 +32,19 @@ class DeskView(APIView):
     def user(self) -> User:
         return cast(User, self.request.user)
 
-    def page(self, rows: QuerySet[Any], item: type[serializers.Serializer]) -> Response:
-        """One page of the rows, newest first."""
+    @property
+    def page_size(self) -> int:
         asked = Paging(data=self.request.query_params)
         asked.is_valid(raise_exception=True)
-        size, cursor = asked.validated_data["page_size"], asked.validated_data.get("cursor", MAX_ID)
-        found = list(rows.filter(pk__lt=cursor).order_by("-pk")[: size + 1])
-        results = item(found[:size], many=True, context={"request": self.request}).data
-        return self.paged(results, found[size - 1].pk if len(found) > size else None)
+        return asked.validated_data["page_size"]
 
-    def paged(self, results: Any, cursor: str | int | None) -> Response:
-        following = cursor and replace_query_param(self.request.build_absolute_uri(), "cursor", str(cursor))
+    def page(self, rows: QuerySet[Any], item: type[serializers.Serializer]) -> Response:
+        """One page of the rows, newest first."""
+        found, cursor = paging.page(rows, self.request.query_params.get("cursor"), self.page_size)
+        return self.paged(item(found, many=True, context={"request": self.request}).data, cursor)
+
+    def paged(self, results: Any, cursor: str | None) -> Response:
+        following = cursor and replace_query_param(self.request.build_absolute_uri(), "cursor", cursor)
         return Response({"next": following, "results": results})
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:

@@ -1,88 +1,136 @@
-"""Full-text search over each check's claim, evidence and the text in their images.
+"""Full-text search over checks, and over the library's evidence.
 
-The index is FTS5 on SQLite and a tsvector on PostgreSQL. It is kept here rather than by triggers,
+The indexes are FTS5 on SQLite and tsvectors on PostgreSQL. They are kept here rather than by triggers,
 which Django's migrations drop when they rebuild an SQLite table.
 """
 
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from dataclasses import asdict, dataclass
+from typing import Any
 
+from django.core.exceptions import EmptyResultSet
 from django.db import connection
+from django.db.backends.signals import connection_created
 from django.db.models import Q, QuerySet
 from django.db.models.expressions import RawSQL
+from django.dispatch import receiver
 
-from factcheck.claims.models import Check
+from factcheck.claims.models import Check, Evidence
 
 MAX_TERMS = 32
 FEW_HITS = 1000
-FIELDS = ("claim__text", "claim__ocr", "evidence__title", "evidence__text", "evidence__ocr")
-# Thai, Lao, Burmese, Khmer, Japanese and Chinese put no spaces between words, so no index finds them.
+# Thai, Lao, Burmese, Khmer, Japanese and Chinese put no spaces between words, so each letter is indexed.
 UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]")
-TEXT = """external_id || ' ' || claim.text || ' ' || claim.ocr || ' '
-    || COALESCE(e.title || ' ' || e.ocr || ' ' || e.text, '')"""
-SOURCE = """FROM claims_check c JOIN claims_claim claim ON claim.id = c.claim_id
-    LEFT JOIN claims_evidence e ON e.id = c.evidence_id WHERE c.id IN"""
 
 
-def index(checks: QuerySet[Check]) -> None:
-    """Add new checks to the index, in the transaction that creates them."""
-    if connection.vendor == "sqlite":
-        _run(f"INSERT INTO check_search(rowid, words) SELECT c.id, {TEXT} {SOURCE}", checks)
-    else:
-        _run(f"INSERT INTO check_search(check_id, words) SELECT c.id, search_words({TEXT}) {SOURCE}", checks)
+@dataclass(frozen=True, slots=True)
+class Index:
+    table: str
+    key: str
+    text: str  # SQL for the words of a row `r`.
+    source: str
+    short_fields: tuple[str, ...]
+    long_fields: tuple[str, ...]
 
 
-def unindex(checks: QuerySet[Check]) -> None:
+INDEXES: dict[type, Index] = {
+    Check: Index(
+        table="check_search",
+        key="check_id",
+        text="""external_id || ' ' || claim.text || ' ' || claim.ocr || ' '
+            || COALESCE(e.title || ' ' || e.ocr || ' ' || e.text, '')""",
+        source="""claims_check r JOIN claims_claim claim ON claim.id = r.claim_id
+            LEFT JOIN claims_evidence e ON e.id = r.evidence_id""",
+        short_fields=("claim__text", "claim__ocr"),
+        long_fields=("external_id", "evidence__title", "evidence__text", "evidence__ocr"),
+    ),
+    Evidence: Index(
+        table="evidence_search",
+        key="evidence_id",
+        text="title || ' ' || publisher || ' ' || ocr || ' ' || text",
+        source="claims_evidence r",
+        short_fields=("title",),
+        long_fields=("publisher", "text", "ocr"),
+    ),
+}
+ROWS = "r.id, search_words({text}) FROM {source} WHERE r.id IN"
+TABLES = [each.table for each in INDEXES.values()]
+
+
+def index(rows: QuerySet[Any]) -> None:
+    """Add new checks or evidence to their index, in the transaction that creates them."""
+    columns = "rowid, words" if _on_sqlite() else "{key}, words"
+    _run("INSERT INTO {table}(" + columns + ") SELECT " + ROWS, rows)
+
+
+def unindex(rows: QuerySet[Any]) -> None:
     """Call this before their text changes: FTS5 keeps no copy, and must be told what to forget."""
-    if connection.vendor == "sqlite":
-        _run(
-            f"INSERT INTO check_search(check_search, rowid, words) SELECT 'delete', c.id, {TEXT} {SOURCE}",
-            checks,
-        )
+    if _on_sqlite():
+        _run("INSERT INTO {table}({table}, rowid, words) SELECT 'delete', " + ROWS, rows)
     else:
-        _run("DELETE FROM check_search WHERE check_id IN", checks)
-
-
-def rebuild() -> None:
-    sqlite = connection.vendor == "sqlite"
-    connection.cursor().execute(
-        "INSERT INTO check_search(check_search) VALUES ('delete-all')" if sqlite else "TRUNCATE check_search"
-    )
-    index(Check.objects.all())
+        _run("DELETE FROM {table} WHERE {key} IN", rows)
 
 
 @contextmanager
-def reindexing(checks: QuerySet[Check]) -> Iterator[None]:
-    """Wrap, inside a transaction, any change to the text of these checks."""
-    unindex(checks)
+def reindexing(rows: QuerySet[Any]) -> Iterator[None]:
+    """Wrap, inside a transaction, any change to the text of these rows."""
+    unindex(rows)
     yield
-    index(checks)
+    index(rows)
 
 
-def matching(query: str) -> Q:
-    """Checks that hold every word or "quoted phrase". No other character is syntax."""
+def rebuild() -> None:
+    for model in (Check, Evidence):
+        table = INDEXES[model].table
+        connection.cursor().execute(
+            f"INSERT INTO {table}({table}) VALUES ('delete-all')" if _on_sqlite() else f"TRUNCATE {table}"
+        )
+        index(model.objects.all())
+
+
+def matching(model: type[Check | Evidence], query: str) -> Q:
+    """Rows that hold every word or "quoted phrase". No other character is syntax."""
+    searched = INDEXES[model]
     terms = [phrase or word for phrase, word in re.findall(r'"([^"]*)"|([^\s"]+)', query.replace("\0", " "))]
     terms = [term for term in terms if term.strip()][:MAX_TERMS]
-    words = [term for term in terms if re.search(r"[^\W_]", term) and not UNSPACED.search(term)]
-    condition = Q(pk__in=_hits(words)) if words else Q()
-    for term in terms:
-        # Punctuation among words means nothing. Alone, as an emoji may be, it is looked for as written.
-        if UNSPACED.search(term) or not words:
-            condition &= Q(*((f"{field}__contains", term) for field in FIELDS), _connector=Q.OR)
-    return condition
+    # The index finds the rows with every letter of an unspaced term, and their text says if it is there.
+    unspaced = [term for term in terms if UNSPACED.search(term)]
+    letters = list(dict.fromkeys(UNSPACED.findall("".join(unspaced))))[:MAX_TERMS]
+    words = [term for term in terms if term not in unspaced] + letters
+    words = [word for word in words if re.search(r"[^\W_]", word)]
+    if not words:  # Such as an emoji, which no index holds.
+        return _containing(terms, searched.short_fields)
+    return Q(pk__in=_hits(searched, words)) & _containing(
+        unspaced, searched.short_fields + searched.long_fields
+    )
 
 
-def _hits(terms: list[str]) -> RawSQL | list[int]:
+@receiver(connection_created)
+def define_words(connection: Any, **_: Any) -> None:
+    """PostgreSQL has this function from a migration."""
     if connection.vendor == "sqlite":
-        return RawSQL(
-            "SELECT rowid FROM check_search WHERE words MATCH %s", [" ".join(f'"{t}"' for t in terms)]
-        )
+        connection.connection.create_function("search_words", 1, _spaced, deterministic=True)
+
+
+def _spaced(text: str) -> str:
+    return text if text.isascii() else UNSPACED.sub(r" \g<0> ", text)
+
+
+def _containing(terms: list[str], fields: tuple[str, ...]) -> Q:
+    return Q(*(Q(*((f"{field}__contains", term) for field in fields), _connector=Q.OR) for term in terms))
+
+
+def _hits(searched: Index, terms: list[str]) -> RawSQL | list[int]:
+    table, key = searched.table, searched.key
+    if _on_sqlite():
+        return RawSQL(f"SELECT rowid FROM {table} WHERE words MATCH %s", [" ".join(f'"{t}"' for t in terms)])
     phrases = " && ".join(["phraseto_tsquery('simple', search_text(%s))"] * len(terms))
-    hits = f"SELECT check_id FROM check_search WHERE words @@ ({phrases})"
-    # For a page of results PostgreSQL walks back from the newest check, which is quick only if many match.
-    # Collecting the hits is quick only if few do. The newest checks tell which it is.
-    newest = f"SELECT * FROM check_search ORDER BY check_id DESC LIMIT {2 * FEW_HITS}"
+    hits = f"SELECT {key} FROM {table} WHERE words @@ ({phrases})"
+    # For a page of results PostgreSQL walks back from the newest row, which is quick only if many match.
+    # Collecting the hits is quick only if few do. The newest rows tell which it is.
+    newest = f"SELECT * FROM {table} ORDER BY {key} DESC LIMIT {2 * FEW_HITS}"
     with connection.cursor() as cursor:
         cursor.execute(f"SELECT 1 FROM ({newest}) newest WHERE words @@ (SELECT {phrases}) LIMIT 20", terms)
         if cursor.rowcount < 20:
@@ -92,7 +140,11 @@ def _hits(terms: list[str]) -> RawSQL | list[int]:
     return RawSQL(hits, terms)
 
 
-def _run(statement: str, checks: QuerySet[Check]) -> None:
-    selection, parameters = checks.values("pk").query.sql_with_params()
-    with connection.cursor() as cursor:
-        cursor.execute(f"{statement} ({selection})", parameters)
+def _on_sqlite() -> bool:
+    return connection.vendor == "sqlite"
+
+
+def _run(statement: str, rows: QuerySet[Any]) -> None:
+    with suppress(EmptyResultSet), connection.cursor() as cursor:
+        selection, parameters = rows.values("pk").query.sql_with_params()
+        cursor.execute(f"{statement.format_map(asdict(INDEXES[rows.model]))} ({selection})", parameters)

@@ -8,7 +8,7 @@ from django.core.files import File
 from django.db import transaction
 
 from factcheck.accounts.models import User
-from factcheck.claims import image_links, image_store, search
+from factcheck.claims import evidence_store, image_links, image_store, search
 from factcheck.claims.jobs import broker
 from factcheck.claims.models import Check, Claim, Evidence, Image, Priority, Queue
 from factcheck.claims.signals import checks_submitted
@@ -40,7 +40,7 @@ def submit(user: User | None, submission: Submission, *, priority: Priority = Pr
     for file, image in (*claim_images, *evidence_images):
         image_store.keep(image, _read(file))
     with transaction.atomic():
-        evidence = store_evidence(
+        evidence = evidence_store.keep(
             Evidence(
                 text=submission.evidence,
                 image=next((i for _, i in evidence_images), None),
@@ -53,15 +53,6 @@ def submit(user: User | None, submission: Submission, *, priority: Priority = Pr
         checks_submitted.send(Check, checks=checks)
         broker.announce(Queue.MODELS)
     return checks
-
-
-def store_evidence(evidence: Evidence) -> Evidence | None:
-    """Return the stored row with this content, or None if it has none."""
-    if not evidence.text.strip() and not evidence.has_picture:
-        return None
-    evidence.digest = evidence.content_digest()
-    Evidence.objects.bulk_create([evidence], ignore_conflicts=True)
-    return Evidence.objects.get(digest=evidence.digest)
 
 
 def _create(

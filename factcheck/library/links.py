@@ -13,7 +13,7 @@ from django.core.files.storage import default_storage
 from django.db import transaction
 from django.db.models import Q
 
-from factcheck.claims import search
+from factcheck.claims import evidence_store, search
 from factcheck.claims.jobs import broker, handlers, leases
 from factcheck.claims.models import Check, Claim, Evidence, Image, Priority, Queue, Status
 from factcheck.config import limits
@@ -95,7 +95,6 @@ def _fill_claim(check: Check, url: str) -> None:
 
 
 def _fill_evidence(check: Check, url: str) -> None:
-    from factcheck.claims.submission import store_evidence
     from factcheck.library.shelving import evidence_of
     from verifier.text import terms
 
@@ -107,12 +106,12 @@ def _fill_evidence(check: Check, url: str) -> None:
     draft = evidence_of(document, pasted.image or _lead_image(document, needed=not document.text))
     draft.image_link = ""
     with transaction.atomic():
-        evidence = store_evidence(draft)
+        evidence = evidence_store.keep(draft)
         checks = Check.objects.filter(pk=check.pk)
         with search.reindexing(checks):
             checks.update(evidence=evidence)
         capture(fetched, document, evidence=evidence)
-        Evidence.objects.filter(pk=pasted.pk, checks=None, entry=None).delete()
+        evidence_store.delete(Evidence.objects.filter(pk=pasted.pk, checks=None, entry=None))
 
 
 def _lead_image(document: "Document", *, needed: bool) -> Image | None:

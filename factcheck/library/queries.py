@@ -13,9 +13,10 @@ from annotations import visibility
 from annotations.queries import in_full
 from annotations.visibility import Seen
 from factcheck.accounts.models import Role, User
+from factcheck.claims import search
 from factcheck.claims.models import Check, Claim, Evidence, Status
 from factcheck.library import entries, pairing
-from factcheck.library.models import Entry, Match, Story, Verdict
+from factcheck.library.models import Encoded, Entry, Match, Story, Verdict
 from verifier.labels import Label
 from verifier.store import digest
 
@@ -90,7 +91,7 @@ def first_tray(user: User) -> str:
 
 
 def backlog(user: User) -> list[str]:
-    """What the models have yet to do, in the order that they do it: "3 checks to read"."""
+    """What the models have yet to do, such as "3 checks to read"."""
     if not user.is_reviewer:
         return []
     due = Entry.objects.filter(due_at__isnull=False).aggregate(items=Count("evidence"), claims=Count("claim"))
@@ -107,10 +108,8 @@ def backlog(user: User) -> list[str]:
 def library(user: User, page: int, q: str) -> Page[Evidence]:
     """Newest first."""
     user.require(Role.REVIEWER, "browse the library")
-    evidence = Evidence.objects.select_related("image", "entry").order_by("-pk")
-    for word in q.split()[:8]:
-        fields = ("title", "text", "publisher", "ocr")
-        evidence = evidence.filter(Q(*((f"{field}__icontains", word) for field in fields), _connector=Q.OR))
+    evidence = Evidence.objects.filter(search.matching(Evidence, q))
+    evidence = evidence.select_related("image", "entry").order_by("-pk")
     return Page.of(evidence, page, lambda row: row)
 
 
@@ -182,6 +181,10 @@ class Dossier:
         if self.entry.fingerprint:
             return self.entry.status in UNDER_WAY
         return self._was_predicting
+
+    @property
+    def is_first_search(self) -> bool:
+        return not Encoded.objects.exists()
 
     @property
     def is_predicting(self) -> bool:

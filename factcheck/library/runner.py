@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING
 from django.db import transaction
 from django.db.models import QuerySet
 
-from factcheck.claims import search
+from factcheck.claims import evidence_store
 from factcheck.claims.jobs import leases
 from factcheck.claims.jobs.predictions import DOWNLOAD_RETRY_SECONDS, PredictionRunner
-from factcheck.claims.models import Evidence, Priority, Worker
+from factcheck.claims.models import Priority, Worker
 from factcheck.library import entries, finding, shelves
 from factcheck.library.models import Encoded, Entry, Revision
 from verifier.matching.encoding import Encoding, version
@@ -109,9 +109,8 @@ class IndexRunner:
             if not (entry.source_id and evidence) or evidence.text.strip() or evidence.ocr:
                 continue
             if (picture := shelves.picture_of(entry)) and (text := self.verifier.read(picture).text):
-                evidence.ocr = text
-                with transaction.atomic(), search.reindexing(evidence.checks.all()):
-                    Evidence.objects.filter(pk=evidence.pk).update(ocr=text)
+                with transaction.atomic():
+                    evidence_store.set_image_text(evidence, text)
                     lease.held().filter(pk=entry.pk).update(fingerprint=entries.fingerprint(evidence))
             self.predictions.heartbeat.advance()
 
@@ -128,16 +127,14 @@ class IndexRunner:
         return encodings
 
     def _search(self, lease: leases.Lease[Entry], entry: Entry, encoding: Encoding) -> None:
-        evidence_to_come = Entry.objects.filter(
-            due_at__isnull=False, priority__lte=Priority.BACKGROUND, claim=None
-        ).exists()
+        too_soon = entries.evidence_to_come().exists()
         found = finding.look_up(entry, encoding, self.claims, self.evidence, self.verifier.models)
         with transaction.atomic():
             if not _hold(lease).exists():
                 return
             finding.record(entry, found, self.verifier.models)
-            if evidence_to_come and entry.priority < entries.LAST:
-                entries.queue(lease.held(), entries.LAST)
+            if too_soon:
+                entries.search_again_once_indexed(entry)
             lease.finish()
         self.predictions.heartbeat.advance()
 

@@ -6,8 +6,8 @@ from django.db import transaction
 from django.shortcuts import get_object_or_404
 
 from factcheck.accounts.models import Role, User
+from factcheck.claims import evidence_store
 from factcheck.claims.models import Check, Claim, Event, Evidence, Priority
-from factcheck.claims.submission import store_evidence
 from factcheck.config import MB, limits
 from factcheck.library import entries, links, pairing, stories
 from factcheck.library.models import Entry, Story, Verdict
@@ -116,7 +116,7 @@ def _add(user: User, claim: Claim, text: str, image: File | None) -> Check:
     except ImageError as error:
         raise ValidationError({"evidence_image": ValidationError(str(error))}) from error
     with transaction.atomic():
-        if not (evidence := store_evidence(Evidence(text=text, image=picture))):
+        if not (evidence := evidence_store.keep(Evidence(text=text, image=picture))):
             raise ValidationError({"evidence": "Give the evidence's text, its link or its image."})
         check = _pair(user, claim, evidence)
         links.fetch_first([check])

@@ -7,7 +7,7 @@ from itertools import islice
 from django.db import transaction
 from django.utils import timezone
 
-from factcheck.claims import bulk, image_store
+from factcheck.claims import bulk, evidence_store, image_store
 from factcheck.claims.jobs import broker, handlers
 from factcheck.claims.models import Evidence, Image, Priority, Queue
 from factcheck.documents.document import Document, Problem
@@ -18,7 +18,6 @@ from verifier.images import ImageError
 
 CHUNK = 500
 PROBLEMS_KEPT = 100
-FIELDS = [field.attname for field in Evidence._meta.concrete_fields if field.name not in ("id", "created_at")]
 
 
 def shelve(
@@ -80,10 +79,7 @@ def _draft(item: Document | Problem) -> Evidence | Problem:
 def _store(source: Source, drafts: Sequence[Evidence]) -> list[int]:
     Revision.take()
     by_digest = {draft.digest: draft for draft in drafts}
-    ids = dict(Evidence.objects.filter(digest__in=list(by_digest)).values_list("digest", "pk"))
-    new = [draft for digest, draft in by_digest.items() if digest not in ids]
-    new_ids = bulk.insert(Evidence, [{name: getattr(draft, name) for name in FIELDS} for draft in new])
-    ids |= {draft.digest: pk for draft, pk in zip(new, new_ids, strict=True)}
+    ids, new = evidence_store.keep_all(drafts)
 
     present = Entry.objects.filter(evidence__in=list(ids.values()))
     entered = set(present.values_list("evidence", flat=True))
@@ -98,9 +94,9 @@ def _store(source: Source, drafts: Sequence[Evidence]) -> list[int]:
         if pk not in entered
     ]
     added = present.filter(source=None).update(source=source) + len(bulk.insert(Entry, rows))
-    for draft, pk in zip(new, new_ids, strict=True):
+    for draft in new:
         if draft.image_link:
-            handlers.enqueue("library_image", priority=Priority.BACKGROUND, evidence_id=pk)
+            handlers.enqueue("library_image", priority=Priority.BACKGROUND, evidence_id=ids[draft.digest])
     source.added, source.known = source.added + added, source.known + len(drafts) - added
     source.save(update_fields=["added", "known", "bad", "problems"])
     broker.announce(Queue.MODELS)

@@ -12,7 +12,7 @@ from annotations.imports import services as imports
 from annotations.models import Annotation, Export
 from factcheck.accounts import audit
 from factcheck.accounts.models import Role, User
-from factcheck.claims import search
+from factcheck.claims import evidence_store, search
 from factcheck.claims.models import Check, Claim, Evidence, Image, Import, Job, Tag
 from factcheck.files.rows import FileError
 from factcheck.library import entries
@@ -76,8 +76,8 @@ def _delete(claim: Claim, files: list[str], images: set[str | None]) -> None:
         Verdict.objects.filter(pk=verdict.pk).update(wording=verdict.claim.text)
     Job.objects.filter(delivery__for_check__claim=claim).delete()
     checks.delete()
-    for content in (claim, *own):
-        content.delete()
+    claim.delete()
+    evidence_store.delete(Evidence.objects.filter(pk__in=[evidence.pk for evidence in own]))
     Tag.objects.filter(pk__in=tags, claims=None).delete()
 
 

@@ -124,7 +124,7 @@ def _failures() -> Iterator[Finding]:
         yield Finding("Checks", Level.WARNING, f"{failed:,} could not be predicted.", fix)
     if wiping.unfinished():
         fix = "Keep an io worker and the storage running. Erasing needs free space the size of the database."
-        yield Finding("Erasing", Level.WARNING, "An erased claim's files are still to be wiped.", fix)
+        yield Finding("Erasing", Level.WARNING, "An erased claim's traces are still to be wiped.", fix)
 
 
 def _backups() -> Finding:

@@ -20,7 +20,7 @@ from factcheck.operations import archive, stored, tables
 from factcheck.operations.archive import BackupError, Manifest
 from factcheck.startup import migration_lock, refuse_newer, unknown
 
-NOT_MODELS = ["django_migrations", "check_search"]
+NOT_MODELS = ["django_migrations", *search.TABLES]
 SIGNS_OF_USE = ["accounts_user", "claims_claim", "claims_evidence"]
 
 

@@ -8,6 +8,7 @@ from django.shortcuts import redirect, render
 from django.utils.crypto import constant_time_compare
 from django.views.decorators.http import require_http_methods, require_safe
 
+from factcheck import paging
 from factcheck.accounts import audit
 from factcheck.accounts.http import UserRequest
 from factcheck.claims.jobs.heartbeat import live_workers
@@ -40,17 +41,9 @@ def status(request: UserRequest) -> HttpResponse:
 def audit_log(request: UserRequest) -> HttpResponse:
     if not (form := AuditFilter(request.GET)).is_valid():
         raise BadRequest("Unknown filter.")
-    cursor = form.cleaned_data.pop("cursor") or MAX_ID
-    found = list(
-        audit.entries(request.user, **form.cleaned_data)
-        .filter(pk__lt=cursor)
-        .order_by("-pk")[: PAGE_SIZE + 1]
-    )
-    context = {
-        "form": form,
-        "entries": found[:PAGE_SIZE],
-        "older": found[PAGE_SIZE:] and found[PAGE_SIZE - 1].pk,
-    }
+    cursor = str(form.cleaned_data.pop("cursor") or "")
+    entries, older = paging.page(audit.entries(request.user, **form.cleaned_data), cursor, PAGE_SIZE)
+    context = {"form": form, "entries": entries, "older": older}
     return render(request, "operations/audit.html", context)
 
 

@@ -35,7 +35,7 @@ def test_every_error_has_one_shape(submitter, monkeypatch):
     assert refusal(client.get(CHECKS, headers={"Host": "other.test"})) == (400, "invalid")
     for body in ("{", "[" * 100_000, r'{"label": "\ud83d"}'):
         assert refusal(client.post(CHECKS, body, **raw)) == (400, "parse_error")
-    monkeypatch.setattr(listing, "matching", None)
+    monkeypatch.setattr(listing.Listing, "page", None)
     assert refusal(client.get(CHECKS)) == (500, "server_error")
 
 

@@ -146,4 +146,4 @@ def test_no_table_is_left_out_by_accident(source, db):
     with archive.verified(source.backup) as (_, manifest):
         known = {*manifest.columns, *tables.NOT_KEPT, *NOT_MODELS}
 
-    assert {name for name in connection.introspection.table_names() if "check_search_" not in name} == known
+    assert {name for name in connection.introspection.table_names() if "_search_" not in name} == known

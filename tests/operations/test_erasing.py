@@ -4,12 +4,11 @@ from pathlib import Path
 import pytest
 from django.core.files.storage import default_storage
 from django.db import connection
-from django.utils import timezone
 
 from annotations.models import Webhook, WebhookEvent
 from factcheck.accounts.models import AuditEntry
 from factcheck.claims import search
-from factcheck.claims.models import Check, Claim, Evidence, Image, Job
+from factcheck.claims.models import Check, Claim, Evidence, Image
 from factcheck.library.models import Verdict
 from factcheck.operations import wiping
 from tests.library.helpers import shelved
@@ -28,8 +27,9 @@ def empty_index():
     """Django empties only the tables of models after a test."""
     yield
     with connection.cursor() as cursor:
-        sqlite = "INSERT INTO check_search(check_search) VALUES ('delete-all')"
-        cursor.execute(sqlite if connection.vendor == "sqlite" else "TRUNCATE check_search")
+        for table in search.TABLES:
+            sqlite = f"INSERT INTO {table}({table}) VALUES ('delete-all')"
+            cursor.execute(sqlite if connection.vendor == "sqlite" else f"TRUNCATE {table}")
 
 
 def erase(admin, check, **options):
@@ -41,7 +41,7 @@ def traces(folder):
     found = {str(path) for path in folder.rglob("*") if path.is_file() and WORD.encode() in path.read_bytes()}
     with connection.cursor() as cursor:
         # FTS5 cannot be scanned, and its own tables can.
-        unreadable = {"check_search"} if connection.vendor == "sqlite" else set()
+        unreadable = set(search.TABLES) if connection.vendor == "sqlite" else set()
         for table in set(connection.introspection.table_names()) - unreadable:
             cursor.execute(f"SELECT * FROM {table}")
             cells = (cell for row in cursor.fetchall() for cell in row)
@@ -74,9 +74,10 @@ def test_an_erased_claim_is_in_no_table_index_file_or_free_page(admin, work, bri
     assert len(traces(own_storage)) >= 10
 
     assert len(erase(admin, check, copies=True).json()["claims"]) == 2
+    assert not [path for path in own_storage.rglob("*") if path.is_file()]
+    work("io")
 
     assert traces(own_storage) == set()
-    assert not [path for path in own_storage.rglob("*") if path.is_file()]
     assert not Image.objects.exists()
     assert api(admin).get(f"/api/v1/exports/{export['id']}/").json()["status"] == "withdrawn"
     assert api(admin).get("/api/v1/checks/", {"q": WORD}).json()["results"] == []
@@ -98,7 +99,7 @@ def test_what_others_use_stays(admin):
     assert site(admin).get(f"/images/{other.claim.image_id}/view").status_code == 200
 
 
-def test_a_repeat_keeps_the_verdict_without_the_erased_words(admin, own_storage):
+def test_a_repeat_keeps_the_verdict_without_the_erased_words(admin, work, own_storage):
     check, repeat = make_check(SECRET), make_check("Someone lives by the bridge.")
     api(admin).post(f"/api/v1/claims/{repeat.claim_id}/join/", {"repeats": check.claim_id})
     api(admin).post(
@@ -106,6 +107,7 @@ def test_a_repeat_keeps_the_verdict_without_the_erased_words(admin, own_storage)
     )
 
     erase(admin, check)
+    work("io")
 
     assert Verdict.objects.get().claim == repeat.claim
     assert traces(own_storage) == set()
@@ -116,6 +118,7 @@ def test_a_claim_erased_while_it_is_predicted_does_not_come_back(admin, work, fa
     fake_verifier.answer = lambda case: (erase(admin, check), usual(case))[1]
 
     work()
+    work("io")
 
     assert Check.objects.get() == other
     assert Check.objects.get().status == "done"
@@ -129,7 +132,6 @@ def test_a_worker_finishes_erasing_if_the_storage_was_down(admin, work, monkeypa
         assert erase(admin, check).status_code == 200
     assert "still to be wiped" in site(admin).get("/status/").text
 
-    Job.objects.update(due_at=timezone.now())
     work("io")
 
     assert not [path for path in own_storage.rglob("*") if path.is_file()]

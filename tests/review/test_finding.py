@@ -27,6 +27,9 @@ def found(user, **query):
         ("बढ़", False),
         ("فيضان", True),
         ("洪水", True),
+        ("水洪", False),
+        ("vaccine 发生了", True),
+        ("น้ำท่วม", True),
         ("🎉", True),
         ("vaccine -", True),
         ("vaccine OR submarine", False),
@@ -37,7 +40,7 @@ def test_search_reads_claim_and_evidence_in_any_script(reviewer, query, hits):
     make_check("Something else", "entirely")
     check = make_check(
         "A new vaccine for covid-19 🎉 #mills don't",
-        "A zeppelin in São Paulo. दिल्ली में बाढ़ فيضان 昨天发生了洪水。",
+        "A zeppelin in São Paulo. दिल्ली में बाढ़ فيضان 昨天发生了洪水。เมื่อวานน้ำท่วมหนัก",
     )
 
     assert found(reviewer, q=query) == ([check.pk] if hits else [])

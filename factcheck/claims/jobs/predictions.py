@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING
 from django.db import transaction
 from django.db.models import QuerySet
 
-from factcheck.claims import image_store, model_store, search
+from factcheck.claims import evidence_store, image_store, model_store, search
 from factcheck.claims.jobs import leases
 from factcheck.claims.jobs.heartbeat import Heartbeat
 from factcheck.claims.jobs.switching import Switch, explain
-from factcheck.claims.models import Check, Claim, Evidence, ModelVersion, Prediction, Priority, Worker
+from factcheck.claims.models import Check, Claim, ModelVersion, Prediction, Priority, Worker
 from factcheck.claims.models.content import Content
 from factcheck.claims.signals import checks_predicted, model_loaded, verifier_ran
 from verifier.matching.ratings import heed_rating
@@ -181,5 +181,4 @@ def _save_image_text(check: Check, result: Result) -> None:
         with search.reindexing(claim.checks.all()):
             Claim.objects.filter(pk=claim.pk, ocr_given=False).update(ocr=result.claim_ocr)
     if evidence and result.evidence_ocr and evidence.ocr != result.evidence_ocr:
-        with search.reindexing(evidence.checks.all()):
-            Evidence.objects.filter(pk=evidence.pk).update(ocr=result.evidence_ocr)
+        evidence_store.set_image_text(evidence, result.evidence_ocr)
