@@ -1,11 +1,8 @@
 """What people can do with imports, from the page, the API or the command line."""
 
 import secrets
-import shutil
-import tempfile
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import ExitStack, contextmanager
-from pathlib import Path
+from contextlib import contextmanager
 
 from django.core.exceptions import ValidationError
 from django.core.files import File
@@ -15,6 +12,7 @@ from django.db.models import Count, QuerySet
 from django.shortcuts import get_object_or_404
 
 from annotations.imports.run import run_import
+from annotations.imports.uploads import on_disk
 from factcheck.accounts.models import Role, User
 from factcheck.claims import image_links
 from factcheck.claims.jobs import handlers
@@ -156,15 +154,12 @@ def opened(record: Import, mapping: Mapping[str, str] | None = None) -> Iterator
         raise FileError(
             "The file is no longer kept. Send it again: rows that are in already are passed over."
         )
-    with ExitStack() as stack:
-        try:
-            path = Path(default_storage.path(record.upload))
-        except NotImplementedError:  # It is in S3.
-            path = Path(stack.enter_context(tempfile.TemporaryDirectory()), "upload")
-            with default_storage.open(record.upload) as source, path.open("wb") as target:
-                shutil.copyfileobj(source, target)
-        mapping = record.mapping if mapping is None else mapping
-        yield stack.enter_context(open_table(path, mapping=mapping, uploaded_as=record.uploaded_as))
+    mapping = record.mapping if mapping is None else mapping
+    with (
+        on_disk(record.upload) as path,
+        open_table(path, mapping=mapping, uploaded_as=record.uploaded_as) as table,
+    ):
+        yield table
 
 
 @contextmanager

@@ -1,15 +1,13 @@
 """The library's background work. Importing this registers it."""
 
-import shutil
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Any
 
 from django.core.files.storage import default_storage
 from django.db import transaction
 
+from annotations.imports.uploads import on_disk
 from factcheck.claims.jobs import handlers, worker
 from factcheck.claims.jobs.handlers import Run, TryLater, handler
 from factcheck.claims.jobs.predictions import PredictionRunner
@@ -46,11 +44,12 @@ def read_file(run: Run, source_id: int, upload: str) -> None:
     if not (source.read_at or source.error):
         source.added = source.known = source.bad = 0
         source.problems = []
-        with _failures_kept(source), tempfile.TemporaryDirectory() as folder:
-            with default_storage.open(upload) as stored, (path := Path(folder, "upload")).open("wb") as copy:
-                shutil.copyfileobj(stored, copy)
-            with open_library(path, uploaded_as=source.name) as items:
-                shelving.shelve(source, items, run.progress)
+        with (
+            _failures_kept(source),
+            on_disk(upload) as path,
+            open_library(path, uploaded_as=source.name) as items,
+        ):
+            shelving.shelve(source, items, run.progress)
     default_storage.delete(upload)
 
 
@@ -64,8 +63,7 @@ def read_link(run: Run, source_id: int, url: str, summary: dict[str, Any] | None
         except (FetchError, FileError) as error:
             if summary is None:
                 raise
-            if isinstance(error, FetchError) and error.temporary and run.job.attempts < ATTEMPTS:
-                raise TryLater(str(error)) from error
+            _retry_if_temporary(run, error)
             published_on = date_or_nothing(summary.pop("published_on"))
             shelving.shelve(source, [Document(link=url, published_on=published_on, **summary)])
             return
@@ -98,13 +96,17 @@ def fetch_image(run: Run, evidence_id: int) -> None:
     try:
         evidence.image = shelving.keep_image(fetch(evidence.image_link, limit="image_mb").body)
     except (FetchError, ImageError) as error:
-        if isinstance(error, FetchError) and error.temporary and run.job.attempts < ATTEMPTS:
-            raise TryLater(str(error)) from error
+        _retry_if_temporary(run, error)
         evidence.image_error = str(error)
     with transaction.atomic():
         evidence.save(update_fields=["image", "image_error"])
         for entry in Entry.objects.filter(evidence=evidence):
             entries.queue_if_changed(entry, evidence, Priority.BACKGROUND)
+
+
+def _retry_if_temporary(run: Run, error: Exception) -> None:
+    if isinstance(error, FetchError) and error.temporary and run.job.attempts < ATTEMPTS:
+        raise TryLater(str(error)) from error
 
 
 def _fetch_new(feed: Source, articles: list[Document]) -> None:
