@@ -195,6 +195,16 @@ def test_a_backlog_is_predicted_before_any_of_it_is_indexed(settle, fake_verifie
     assert Encoded.objects.count() == 40
 
 
+def test_a_waiting_person_gets_the_whole_library_ahead_of_a_backlog(settle, fake_verifier):
+    shelved(REPORT)
+    make_check("Fruit prices doubled", "Evidence", priority=Priority.BULK)
+    make_check(POST, "")
+
+    settle()
+
+    assert fake_verifier.batches == [[POST], [POST], ["Fruit prices doubled"]]
+
+
 def test_a_picture_that_the_prediction_encoded_is_not_encoded_again(work, fake_verifier):
     fake_verifier.known_picture_vector = lambda key: fake_verifier.models.sentence()("a vector")
     make_check(claim_image=picture(1), evidence_image=picture(2))
