@@ -1,10 +1,17 @@
 import csv
+from dataclasses import replace
 
 import pytest
 from click.testing import CliRunner
 
 from factcheck.cli import cli
+from tests.support import search
 from tests.systems import tiny
+from verifier.catalog import Checkpoint
+from verifier.models import Models
+from verifier.signals.ocr import Reading
+from verifier.systems import FACTIFY_SCORES
+from verifier.systems.backbones import BACKBONES
 
 QUICK = ["width=32", "rate=0.01", "tuned_rate=0.002", "epochs=4", "batch=16", "greeny.rate=0.3"]
 QUICK += ["pre-cofact.rate=0.003", "pre-cofact.batch=8", "pre-cofact.epochs=8"]
@@ -61,3 +68,53 @@ class Lab:
 @pytest.fixture(scope="session")
 def lab(tmp_path_factory):
     return Lab(tmp_path_factory.mktemp("systems"))
+
+
+@pytest.fixture
+def stand_ins(lab, monkeypatch):
+    """The desk's own networks know only words and colours, and each paper's backbone is a tiny one."""
+    networks = {
+        "entailment": search.entailment,
+        "sentence": search.bag_of_words,
+        "picture": search.colours,
+        "caption_image": search.colours,
+        "caption_text": lambda text: search.bag_of_words(text)[:48],
+        "text_reader": lambda image: Reading("says"),
+    }
+    for name, network in networks.items():
+        monkeypatch.setattr(Models, name, lambda self, multilingual=False, network=network: network)
+    for name, folder in lab.backbones.items():
+        monkeypatch.setitem(BACKBONES, name, replace(BACKBONES[name], paper=Checkpoint(str(folder))))
+    monkeypatch.setenv("FACTCHECK_DEVICE", "cpu")
+    monkeypatch.setenv("FACTCHECK_THREADS", "1")
+
+
+@pytest.fixture(scope="session")
+def validated():
+    """What each system answered on its validation rows, before it was ever saved."""
+    return {}
+
+
+@pytest.fixture(scope="session")
+def board(lab, validated):
+    """Each system's row of a leaderboard. Their folders are in `lab.root / "board"`."""
+    from verifier.systems.trained import Trained
+
+    score = Trained.score
+
+    def watched(self, rows, chances):
+        pictures = {
+            photo.key: photo.read()
+            for row in rows
+            for photo in (row.claim_image, row.evidence_image)
+            if photo
+        }
+        validated.setdefault(
+            type(self.network), ([tiny.with_pictures(row, pictures) for row in rows], chances)
+        )
+        return score(self, rows, chances)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Trained, "score", watched)
+        five_way = lab.rank(FACTIFY_SCORES, lab.train_file, lab.test_file, lab.root / "board")
+        return five_way | lab.rank(["twitter-comms"], lab.posts_file, lab.fakes_file, lab.root / "board")
