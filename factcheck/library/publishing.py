@@ -9,8 +9,8 @@ from django.utils.text import Truncator
 
 from factcheck.accounts.models import Role
 from factcheck.claims.models import Evidence
+from factcheck.library.dossier import Dossier
 from factcheck.library.models import Verdict
-from factcheck.library.queries import Dossier
 from verifier.matching.ratings import split_fact_check
 
 Value = Verdict.Value

@@ -4,8 +4,8 @@ from rest_framework import serializers
 
 from annotations.api.serializers import CheckSerializer, ImageUrl
 from factcheck.library import leads, publishing
+from factcheck.library.dossier import Dossier
 from factcheck.library.models import Source, Story, Verdict
-from factcheck.library.queries import Dossier
 from verifier.matching.sameness import Wording
 
 

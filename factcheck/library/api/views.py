@@ -14,7 +14,8 @@ from factcheck.api_schema import PAGING, page_of
 from factcheck.library import publishing, queries, services, sources
 from factcheck.library.api import inputs, serializers
 from factcheck.library.api.serializers import ClaimSerializer, EvidenceSerializer, SourceSerializer
-from factcheck.library.queries import Dossier, get_claim
+from factcheck.library.dossier import Dossier
+from factcheck.library.queries import get_claim
 
 CLAIMS, LIBRARY = extend_schema(tags=["claims"]), extend_schema(tags=["library"])
 

@@ -16,8 +16,9 @@ from factcheck.accounts.http import UserRequest
 from factcheck.accounts.models import Role, User
 from factcheck.library import leads, publishing, services
 from factcheck.library.api.inputs import EvidenceInput, RepeatInput, TriageInput, VerdictInput
+from factcheck.library.dossier import Dossier
 from factcheck.library.models import Capture, Story, Verdict
-from factcheck.library.queries import Dossier, get_claim
+from factcheck.library.queries import get_claim
 from factcheck.library.views.forms import read
 from factcheck.responses import refusals_as_messages
 
