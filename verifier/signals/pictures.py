@@ -32,10 +32,22 @@ def _likeness(one: np.ndarray, other: np.ndarray) -> float:
     laid = cv2.warpAffine(one, placement, (width, height), borderMode=cv2.BORDER_REPLICATE)
     covered = _tiles(cv2.warpAffine(np.ones_like(one), placement, (width, height))).all(axis=1)
     a, b = (_tiles(_detail(grey))[covered] for grey in (laid, other))
+    if _is_mostly_blank(one) and _is_mostly_blank(other):
+        a, b = _without_stripes(a), _without_stripes(b)
     detailed = (a.std(axis=1) > 1) & (b.std(axis=1) > 1)
     a, b = a[detailed], b[detailed]
     agreement = (a * b).sum(axis=1) / np.sqrt((a * a).sum(axis=1) * (b * b).sum(axis=1))
     return float((agreement > TILE_AGREES).mean()) if len(agreement) else 0.0
+
+
+def _is_mostly_blank(grey: np.ndarray) -> bool:
+    return bool((np.abs(grey - np.median(grey)) <= 2).mean() > 0.5)
+
+
+def _without_stripes(tiles: np.ndarray) -> np.ndarray:
+    """In two screenshots from one app, the lines of print lie on each other whatever they say."""
+    rows = tiles.reshape(-1, TILE, TILE)
+    return (rows - rows.mean(axis=2, keepdims=True)).reshape(tiles.shape)
 
 
 def _placement(one: np.ndarray, other: np.ndarray) -> np.ndarray | None:
