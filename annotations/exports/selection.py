@@ -25,7 +25,9 @@ def left_out(options: Options) -> list[str]:
     if not options.all:
         disputed = Q(review_state=ReviewState.DISPUTED)
         reasons["disputed"] = shelved & ~labelled & disputed
-        reasons["without a final label"] = shelved & ~labelled & ~disputed
+        others, captioned = shelved & ~labelled & ~disputed, ~Q(final_caption="")
+        reasons["with only a caption label, which this format lacks"] = others & captioned
+        reasons["without a final label"] = others & ~captioned
     counts = _filtered(options).aggregate(
         **{f"count_{number}": Count("pk", filter=rule) for number, rule in enumerate(reasons.values())}
     )

@@ -128,3 +128,12 @@ def test_an_option_that_cannot_be_meant_is_refused(rows, asked):
         rows(**asked)
 
     assert refusal.value.message_dict.keys() == asked.keys()
+
+
+def test_factify_says_that_it_leaves_caption_labels_behind(reviewer):
+    answer(reviewer, make_check(evidence="", claim_image=picture()), "", caption="pristine")
+
+    assert selection.left_out(parse({"format": "factify"})) == [
+        "1 with only a caption label, which this format lacks"
+    ]
+    assert selection.left_out(parse({"format": "csv"})) == []
