@@ -9,6 +9,7 @@ import regex
 
 LONGEST_SENTENCE = 400  # Characters. Transcripts and lists run on without a full stop.
 
+ENDLESS_REFERENCE = regex.compile(r"&#[0-9]{100,};?")
 LINK = regex.compile(r"(?:https?://|\bwww\.|\bpic\.twitter\.com/)\S+", regex.IGNORECASE)
 ADDRESSING = regex.compile(r"^\s*(?:RT\s+@\w+:\s*|@\w+\s+(?=@))+")
 TAG = regex.compile(r"(?<![\w&])[#@](\p{L}\w*)")
@@ -50,9 +51,14 @@ class Span(NamedTuple):
         return text[self.start : self.end]
 
 
+def unescape(text: str) -> str:
+    """Resolve HTML's character references. `html` raises on one with thousands of digits."""
+    return html.unescape(ENDLESS_REFERENCE.sub("\ufffd", text))
+
+
 def clean(text: str) -> str:
     """Drop links and emoji, and turn hashtags and handles into words."""
-    text = unicodedata.normalize("NFKC", DECORATION.sub(" ", html.unescape(text)))
+    text = unicodedata.normalize("NFKC", DECORATION.sub(" ", unescape(text)))
     text = ADDRESSING.sub("", LINK.sub(" ", text))
     return " ".join(TAG.sub(lambda tag: WORD_JOIN.sub(" ", tag[1]), text).split())
 

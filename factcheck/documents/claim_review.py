@@ -1,6 +1,5 @@
 """schema.org ClaimReview, as fact-checkers really publish it."""
 
-import html
 import json
 from collections.abc import Iterator
 from typing import Any
@@ -9,6 +8,7 @@ from urllib.parse import urlsplit
 from factcheck.documents.document import Document, Problem, date_or_nothing, link_or_nothing
 from factcheck.files.rows import FileError
 from verifier.matching.ratings import fact_check_text
+from verifier.text import unescape
 
 
 def read_json(text: str, where: str, *, body: str = "") -> list[Document | Problem]:
@@ -59,4 +59,4 @@ def _text(node: Any, *path: str) -> str:
         return next(filter(None, (_text(item, *path) for item in node if not isinstance(item, list))), "")
     if isinstance(node, dict):
         return _text(node.get(path[0]), *path[1:]) if path else _text(node.get("@value"))
-    return html.unescape(node).strip() if isinstance(node, str) and path in ((), ("name",)) else ""
+    return unescape(node).strip() if isinstance(node, str) and path in ((), ("name",)) else ""

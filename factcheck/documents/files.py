@@ -2,28 +2,24 @@
 
 import re
 import zipfile
-import zlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from functools import partial
-from pathlib import Path, PurePath
-from typing import IO
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
 
 from factcheck.config import MB, limits
 from factcheck.documents import claim_review, feeds, pages
 from factcheck.documents.document import Document, Problem, from_row
 from factcheck.files.columns import header_score
+from factcheck.files.folders import Archive, Disk, Folder, Member, Upload, read_errors_explained
 from factcheck.files.rows import BadRow, FileError
 from factcheck.files.table import open_table
 
 Items = Iterator[Document | Problem]
 Reader = Callable[[bytes, str], Sequence[Document | Problem]]
-Opener = Callable[[], IO[bytes]]
 
 HEAD = 1 << 16
 TABLES = (".csv", ".tsv", ".xlsx", ".jsonl", ".parquet")
 DOCUMENTS = (".pdf", ".html", ".htm", ".xhtml", ".txt", ".json", ".jsonld", ".xml", ".rss", ".atom")
-READ_ERRORS = (OSError, zipfile.BadZipFile, zlib.error, RuntimeError, NotImplementedError, EOFError)
 
 
 @contextmanager
@@ -32,13 +28,14 @@ def open_library(
 ) -> Iterator[Items]:
     """The evidence in a file or folder, to be read once, or FileError. See `open_table` for the options."""
     name = uploaded_as or path.name
-    if path.is_file() and (reader := _reader(name, _opener(path))):
-        yield iter(_read(reader, name, _opener(path)))
+    file = Member(Upload(path, name), name)
+    if path.is_file() and (reader := _reader(file)):
+        yield iter(_read(reader, file))
         return
-    with _members(path, name) as members:
-        is_table = any(member.lower().endswith(TABLES) for member in members)
-        documents = {n: opener for n, opener in members.items() if n.lower().endswith(DOCUMENTS)}
-        if not is_table and any(_reader(*document) for document in documents.items()):
+    with ExitStack() as resources:
+        members = _members(path, name, resources)
+        documents = [member for member in members if member.suffix in DOCUMENTS]
+        if not any(member.suffix in TABLES for member in members) and any(map(_reader, documents)):
             yield _read_each(documents)
             return
     with open_table(path, library=True, labels=False, mapping=mapping, uploaded_as=uploaded_as) as table:
@@ -47,37 +44,20 @@ def open_library(
         yield (Problem(row.where, row.cause) if isinstance(row, BadRow) else from_row(row) for row in table)
 
 
-@contextmanager
-def _members(path: Path, name: str) -> Iterator[dict[str, Opener]]:
-    def wanted(member: str) -> bool:
-        return not any(part.startswith((".", "__MACOSX")) for part in PurePath(member).parts)
-
-    if path.is_dir():
-        files = {
-            file.relative_to(path).as_posix(): file for file in sorted(path.rglob("*")) if file.is_file()
-        }
-        yield {member: _opener(file) for member, file in files.items() if wanted(member)}
-    elif name.lower().endswith(".zip") and path.is_file() and zipfile.is_zipfile(path):
-        try:
-            archive = zipfile.ZipFile(path)
-        except READ_ERRORS as error:
-            raise FileError("This ZIP is damaged. Save or download it again.") from error
-        with archive:
-            size = sum(member.file_size for member in archive.infolist())
-            if refusal := limits().refusal("unpacked_mb", size / MB, "What this ZIP unpacks to"):
-                raise FileError(refusal)
-            yield {member: partial(archive.open, member) for member in archive.namelist() if wanted(member)}
-    else:
-        yield {}
+def _members(path: Path, name: str, resources: ExitStack) -> list[Member]:
+    with read_errors_explained():
+        if path.is_dir():
+            folder: Folder = Disk(path)
+        elif name.lower().endswith(".zip") and path.is_file() and zipfile.is_zipfile(path):
+            folder = Archive(resources.enter_context(zipfile.ZipFile(path)))
+        else:
+            return []
+        return [Member(folder, member) for member in folder.names()]
 
 
-def _opener(path: Path) -> Opener:
-    return lambda: path.open("rb")
-
-
-def _reader(name: str, opener: Opener) -> Reader | None:
+def _reader(member: Member) -> Reader | None:
     """None for anything that may be a table."""
-    suffix, head = PurePath(name).suffix.lower(), _bytes(opener, HEAD)
+    suffix, head = member.suffix, _bytes(member, HEAD)
     if head.startswith(b"%PDF") or suffix == ".pdf":
         return lambda data, name: [pages.read_pdf(data, name)]
     if suffix in (".html", ".htm", ".xhtml"):
@@ -98,26 +78,23 @@ def read_reviews(data: bytes, name: str) -> list[Document | Problem]:
     return reviews
 
 
-def _bytes(opener: Opener, size: int) -> bytes:
-    try:
-        with opener() as file:
-            return file.read(size)
-    except READ_ERRORS as error:
-        raise FileError("A file is damaged, encrypted, or not yours to read.") from error
+def _bytes(member: Member, size: int) -> bytes:
+    with read_errors_explained(), member.open() as file:
+        return file.read(size)
 
 
-def _read(reader: Reader, name: str, opener: Opener) -> Sequence[Document | Problem]:
-    data = _bytes(opener, int(limits().document_mb * MB) + 1)
+def _read(reader: Reader, member: Member) -> Sequence[Document | Problem]:
+    data = _bytes(member, int(limits().document_mb * MB) + 1)
     if refusal := limits().refusal("document_mb", len(data) / MB, "This document"):
         raise FileError(refusal)
-    return reader(data, name)
+    return reader(data, member.name)
 
 
-def _read_each(documents: dict[str, Opener]) -> Items:
-    for name, opener in documents.items():
+def _read_each(documents: list[Member]) -> Items:
+    for member in documents:
         try:
-            if not (reader := _reader(name, opener)):
+            if not (reader := _reader(member)):
                 raise FileError("This looks like a table. Add it by itself.")
-            yield from _read(reader, name, opener)
+            yield from _read(reader, member)
         except FileError as error:
-            yield Problem(name, str(error))
+            yield Problem(member.name, str(error))

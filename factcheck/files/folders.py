@@ -51,7 +51,7 @@ class Folder(ABC):
             with self.open(name) as file:
                 return file.read()
         except READ_ERRORS as error:
-            raise ImageError(f"The image {name} could not be read: {describe(error)}.") from error
+            raise ImageError(f"The image {name} could not be read: {_describe(error)}.") from error
 
 
 class Disk(Folder):
@@ -106,7 +106,8 @@ class Archive(Folder):
     def __init__(self, archive: zipfile.ZipFile) -> None:
         check_archive(archive)
         self.archive = archive
-        self.members = {_member_name(info): info for info in archive.infolist() if not info.is_dir()}
+        files = (info for info in archive.infolist() if info.filename and not info.is_dir())
+        self.members = {_member_name(info): info for info in files}
 
     def names(self) -> list[str]:
         return sorted(filter(_is_visible, self.members))
@@ -181,7 +182,19 @@ def check_image_size(size: int, name: str) -> None:
         raise ImageError(refusal)
 
 
-def describe(error: Exception) -> str:
+@contextmanager
+def read_errors_explained() -> Iterator[None]:
+    try:
+        yield
+    except zipfile.BadZipFile as error:
+        raise FileError(
+            "This ZIP or workbook is damaged or incomplete. Save or download it again."
+        ) from error
+    except READ_ERRORS as error:
+        raise FileError(f"This file could not be read: {_describe(error)}.") from error
+
+
+def _describe(error: Exception) -> str:
     return str(getattr(error, "strerror", None) or error).rstrip(".")
 
 

@@ -1,6 +1,5 @@
 """The one reader behind import, predict, evaluate, train and match."""
 
-import zipfile
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from itertools import islice
@@ -9,7 +8,7 @@ from pathlib import Path
 from factcheck.config import MB, limits
 from factcheck.files import detect
 from factcheck.files.columns import FIELDS, LABEL_FIELDS, content_fields, guess_mapping, plain
-from factcheck.files.folders import READ_ERRORS, Disk, Member, Upload, describe
+from factcheck.files.folders import Disk, Member, Upload, read_errors_explained
 from factcheck.files.formats import whatsapp
 from factcheck.files.formats.sheet import Sheet, check_rows
 from factcheck.files.parser import Parser, sample
@@ -37,7 +36,7 @@ class Table:
         self.check_mapping()
         several = len({sheet.member for sheet in self._sheets}) > 1 and self.format != whatsapp.FORMAT
         count = 0
-        with _explained():
+        with read_errors_explained():
             for sheet, mapping in zip(self._sheets, self._mappings, strict=True):
                 place = storable(f"{sheet.member.name}, {sheet.unit}") if several else sheet.unit
                 parser = Parser(sheet, mapping, library=self._library, place=place)
@@ -48,7 +47,7 @@ class Table:
     def count(self) -> int:
         """The number of rows, good and bad. Refuses a file with too many, before any is used."""
         past_limit = int(min(limits().import_rows, 1e15)) + 1
-        with _explained():
+        with read_errors_explained():
             total = sum(
                 sheet.size or sum(1 for _ in islice(sheet.records(), past_limit)) for sheet in self._sheets
             )
@@ -57,7 +56,7 @@ class Table:
 
     def head(self, rows: int) -> list[dict[str, object]]:
         """The first cells as they came, which need no mapping."""
-        with _explained():
+        with read_errors_explained():
             return [record.cells for record in islice(self._sheets[0].records(), rows)]
 
     def check_mapping(self) -> None:
@@ -108,7 +107,7 @@ def open_table(
     """
     chosen = dict(mapping or {}) | ({} if labels else dict.fromkeys(LABEL_FIELDS, ""))
     with ExitStack() as resources:
-        with _explained():
+        with read_errors_explained():
             if uploaded_as is not None:
                 check_upload_size(path.stat().st_size)
                 sheets = detect.read_file(Member(Upload(path, uploaded_as), uploaded_as), resources)
@@ -133,15 +132,3 @@ def _is_topic(sheet: Sheet, guessed: dict[str, str]) -> bool:
         return False
     words = sample(sheet, guessed["label"])
     return bool(words) and not any(map(label_named, words))
-
-
-@contextmanager
-def _explained() -> Iterator[None]:
-    try:
-        yield
-    except zipfile.BadZipFile as error:
-        raise FileError(
-            "This ZIP or workbook is damaged or incomplete. Save or download it again."
-        ) from error
-    except READ_ERRORS as error:
-        raise FileError(f"This file could not be read: {describe(error)}.") from error

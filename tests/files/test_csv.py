@@ -9,12 +9,7 @@ from factcheck.files.csv_writer import CsvWriter
 from factcheck.files.rows import FileError
 from tests.files.helpers import claims
 
-QUICK = settings(
-    max_examples=150,
-    derandomize=True,
-    deadline=None,
-    suppress_health_check=[HealthCheck.function_scoped_fixture],
-)
+QUICK = settings(max_examples=150, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
 AWKWARD = st.text(st.sampled_from("ab ,;|\t\"'\r\n=+-@1.é{[\u2028\ufeff😀"), min_size=1, max_size=12).filter(
     str.strip
 )

@@ -1,7 +1,7 @@
 """The steps around the text model, which need no network."""
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from verifier.claim_parts import claim_parts
@@ -26,10 +26,11 @@ PIECES = [
     "#Tag",
     "1.5",
     "3 May",
+    "&#" + "9" * 5000,
     "x" * 450,
 ]
 texts = st.lists(st.sampled_from(PIECES) | st.text(max_size=4), max_size=25).map("".join)
-quick = settings(max_examples=150, derandomize=True, deadline=None, database=None)
+quick = settings(max_examples=150, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
 
 
 @quick

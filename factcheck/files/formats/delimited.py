@@ -11,12 +11,15 @@ from factcheck.files.columns import distinct, header_score
 from factcheck.files.csv_writer import is_escaped, unescape
 from factcheck.files.folders import Member
 from factcheck.files.formats.sheet import HEADER_SEARCH_ROWS, Record, Sheet, find_header, name_cells
+from factcheck.files.rows import FileError
 
 SEPARATORS = ",\t;|"
 NO_SEPARATOR = "\x1f"
 BROKEN_QUOTES = (
     "A quoted cell does not end where it should. Close it, and write each quotation mark inside it twice."
 )
+# Each broken row has the lines after it read again. Unbounded, a file of them would take quadratic time.
+REREADINGS, SPARE_CHARACTERS = 10, 1_000_000
 
 csv.field_size_limit(text.MAX_ITEM_CHARACTERS)
 
@@ -77,11 +80,18 @@ def _layout_with(separator: str, top: list[str]) -> Layout:
 def _split(lines: Iterable[str], layout: Layout) -> Iterator[tuple[int, list[str], str]]:
     """Each row's first line, cells and problem. One stray quotation mark costs one row, not the rest."""
     source = iter(lines)
+    spare = SPARE_CHARACTERS
     taken: list[str] = []
     put_back: deque[str] = deque()
 
     def feed() -> Iterator[str]:
-        while line := put_back.popleft() if put_back else next(source, ""):
+        nonlocal spare
+        while line := put_back.popleft() if (again := bool(put_back)) else next(source, ""):
+            spare += len(line) * (-1 if again else REREADINGS)
+            if spare < 0:
+                raise FileError(
+                    f"From line {number:,} on, the quotation marks do not pair up. {BROKEN_QUOTES}"
+                )
             taken.append(line)
             yield line
 

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import islice
 from typing import IO, Any
@@ -19,6 +20,8 @@ Item = tuple[int, Any, str]  # Its place, its value and its problem.
 _DECODER = json.JSONDecoder(parse_float=str, parse_constant=lambda _: None, strict=False)
 _BETWEEN_ITEMS = re.compile(r"[\s,]*")
 _BLOCK = 1 << 20
+# Two characters of JSON can become eighty bytes, so an item's length alone does not bound its memory.
+MAX_ITEM_VALUES = 5_000_000
 
 
 def read(member: Member, encoding: str) -> Sheet:
@@ -84,6 +87,7 @@ def _line_items(file: IO[str]) -> Iterator[Item]:
     for number, line in enumerate(text.lines(file), 1):
         if not (line := line.strip()):
             continue
+        _check_values(line, number)
         try:
             yield (
                 number,
@@ -120,8 +124,17 @@ def _values(file: IO[str]) -> Iterator[tuple[Any, bool]]:
                 raise FileError("This file mixes encodings. Save it again as UTF-8.") from None
             lines_before += buffer.count("\n", 0, position)
             buffer, position = buffer[position:] + more, 0
+            _check_values(buffer, lines_before + 1)
         else:
             yield value, in_list
+
+
+def _check_values(item: str, line: int) -> None:
+    if len(item) > MAX_ITEM_VALUES and sum(map(item.count, ",[{")) > MAX_ITEM_VALUES:
+        raise FileError(
+            f"This JSON has an item that is broken, or holds millions of values, at line {line:,}. "
+            "Save the rows as a plain list, or as JSON Lines."
+        )
 
 
 def _unreadable(error: Exception, pending: int, lines_before: int) -> FileError:
@@ -147,8 +160,11 @@ def _unwrap(value: Any) -> list[Any]:
     if not isinstance(value, dict) or label_studio.is_task(value):
         return [value]
     if value and all(isinstance(cell, dict) and all(map(str.isdecimal, cell)) for cell in value.values()):
-        keys = dict.fromkeys(key for cell in value.values() for key in cell)
-        return [{name: cell.get(key) for name, cell in value.items()} for key in keys]
+        rows: defaultdict[str, dict[str, Any]] = defaultdict(dict)
+        for name, column in value.items():
+            for key, cell in column.items():
+                rows[key][name] = cell
+        return list(rows.values())
     if header_score(list(value)):
         return [value]
     lists = [cell for cell in value.values() if isinstance(cell, list) and cell and isinstance(cell[0], dict)]

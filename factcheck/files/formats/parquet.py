@@ -6,9 +6,11 @@ from contextlib import ExitStack, contextmanager
 import pyarrow
 import pyarrow.parquet
 
+from factcheck.files.columns import distinct
 from factcheck.files.folders import Member, check_unpacked_size
 from factcheck.files.formats.sheet import Record, Sheet
 from factcheck.files.rows import FileError
+from factcheck.files.text import storable
 
 BATCH_ROWS = 32  # Few, since each may hold two images.
 
@@ -19,15 +21,17 @@ def read(member: Member, resources: ExitStack) -> Sheet:
         file = pyarrow.parquet.ParquetFile(source, buffer_size=1 << 20, pre_buffer=False)
         groups = map(file.metadata.row_group, range(file.num_row_groups))
         check_unpacked_size(sum(group.total_byte_size for group in groups))
-        columns = file.schema_arrow.names
+        columns = distinct(map(storable, file.schema_arrow.names))
 
     def records() -> Iterator[Record]:
         with _damage_explained():
-            rows = (
-                row for batch in file.iter_batches(BATCH_ROWS, use_threads=False) for row in batch.to_pylist()
-            )
+            batches, number = file.iter_batches(BATCH_ROWS, use_threads=False), 0
+            rows = (row for batch in batches for row in batch.rename_columns(columns).to_pylist())
             for number, cells in enumerate(rows, 1):
                 yield Record(number, cells)
+            # Arrow stops without a word at a page that holds fewer rows than it should.
+            if number != file.metadata.num_rows:
+                raise ValueError(number)
 
     return Sheet(
         member=member,
