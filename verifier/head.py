@@ -12,10 +12,12 @@ import numpy as np
 
 from verifier.catalog import PROFILES
 from verifier.labels import CaptionLabel, ImageRelation, Label, TextRelation
+from verifier.store import model_json
 from verifier.types import ModelsUnavailable
 
 Features = Mapping[str, float]
 FILE_NAME = "head.json"
+LARGEST_WEIGHT = 1e6
 SHIPPED = Path(__file__).parent / "heads"
 CLASSES: dict[str, list[str]] = {
     "text": list(TextRelation),
@@ -31,6 +33,13 @@ class Linear:
 
     bias: list[float]
     weights: dict[str, list[float]]
+
+    def table(self, classes: int) -> np.ndarray:
+        """The bias, then each feature's weights. Raises ValueError unless each is a number per class."""
+        table = np.array([self.bias, *self.weights.values()])
+        if not self.weights or table.shape[1:] != (classes,) or table.dtype.kind not in "if":
+            raise ValueError(table.shape)
+        return table.astype(float)
 
     def matrix(self, rows: Sequence[Features]) -> np.ndarray:
         """One row per example and one column per weight. A feature that is absent counts as 0."""
@@ -63,35 +72,14 @@ class Head:
 
     @classmethod
     def load(cls, folder: Path) -> "Head":
-        try:
-            data = json.loads((folder / FILE_NAME).read_text("utf-8"))
+        with model_json(folder, FILE_NAME) as data:
             head = cls(data["profile"], {name: Linear(**data["parts"][name]) for name in CLASSES})
-            head._validate()
-        except (
-            OSError,
-            ValueError,
-            KeyError,
-            TypeError,
-            AttributeError,
-            OverflowError,
-            RecursionError,
-        ) as error:
-            raise ModelsUnavailable(
-                f"{folder} is not a model: its {FILE_NAME} is missing or damaged."
-            ) from error
+            tables = [part.table(len(CLASSES[name])) for name, part in head.parts.items()]
+            if head.profile not in PROFILES:
+                raise ValueError(head.profile)
+            if not all((abs(table) < LARGEST_WEIGHT).all() for table in tables):
+                raise ModelsUnavailable(f"{folder} is not a model: its {FILE_NAME} holds impossible weights.")
         return head
-
-    def _validate(self) -> None:
-        for name, part in self.parts.items():
-            numbers = np.array([part.bias, *part.weights.values()])
-            if (
-                not part.weights
-                or numbers.shape[1:] != (len(CLASSES[name]),)
-                or not np.isfinite(numbers).all()
-            ):
-                raise ValueError(name)
-        if self.profile not in PROFILES:
-            raise ValueError(self.profile)
 
     def save(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)

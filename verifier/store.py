@@ -2,9 +2,11 @@
 
 import hashlib
 import io
+import json
 import shutil
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -26,6 +28,22 @@ def fingerprint(folder: Path) -> str:
     """Changes when a file in the folder does, without reading gigabytes to find out."""
     files = sorted(path for path in folder.glob("*") if path.is_file())
     return digest([(path.name, path.stat().st_size, path.stat().st_mtime_ns) for path in files])
+
+
+def checksum(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+@contextmanager
+def model_json(folder: Path, name: str) -> Iterator[Any]:
+    """The file may be a stranger's. Whatever goes wrong in making sense of it, the model is refused."""
+    try:
+        yield json.loads((folder / name).read_text("utf-8"))
+    except ModelsUnavailable:
+        raise
+    except Exception as error:
+        raise ModelsUnavailable(f"{folder} is not a model: its {name} is missing or damaged.") from error
 
 
 def made_once(entry: Path, make: Callable[[Path], None]) -> Path:
@@ -70,7 +88,7 @@ def fetch(checkpoint: Checkpoint, title: str, cache: Path, progress: Progress) -
 
 
 def is_fetched(checkpoint: Checkpoint, cache: Path) -> bool:
-    receipt = cache / "downloads" / digest(str(checkpoint)) / "files.txt"
+    receipt = _receipt(checkpoint, cache) / "files.txt"
     return checkpoint.is_folder or (
         receipt.exists() and all(Path(name).exists() for name in receipt.read_text("utf-8").splitlines())
     )

@@ -11,8 +11,7 @@ from django.core.files.storage import default_storage
 from django.db.models import QuerySet
 
 from factcheck.claims.models import ModelVersion, Promotion
-from verifier.store import digest, made_once
-from verifier.systems.card import checksum
+from verifier.store import checksum, digest, made_once
 from verifier.types import ModelsUnavailable
 
 if TYPE_CHECKING:

@@ -115,7 +115,7 @@ def test_a_download_holds_only_weights_and_loads_again(editor, reviewer, workers
         (zipped({"head.json": HEAD.replace("0.5", '"0.5"')}), "is not a model"),
         (zipped({"head.json": HEAD.replace("0.5", "9" * 400)}), "is not a model"),
         (zipped({"head.json": HEAD, "text.safetensors": "junk"}), "text.safetensors is damaged"),
-        (zipped({"head.json": HEAD, "seen.json": "7"}), "seen.json is damaged"),
+        (zipped({"head.json": HEAD, "seen.json": "7"}), "seen.json is missing or damaged"),
         (zipped({"a/head.json": HEAD, "b/head.json": HEAD}), "more than one model"),
         (zipped({"head.json": " " * 21_000_000}), "over the limit of 20 MB"),
     ],

@@ -8,11 +8,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-import numpy as np
 from safetensors import SafetensorError, safe_open
 
 from verifier.head import FILE_NAME as HEAD_FILE
 from verifier.head import Head
+from verifier.store import model_json
 from verifier.systems.card import Card, is_system
 from verifier.types import ModelsUnavailable
 
@@ -21,7 +21,6 @@ SEEN_FILE = "seen.json"  # Short hashes of the claims that it was trained on.
 FILE_NAMES = re.compile(r"(head|system|seen)\.json|(text|weights-\d{1,2})\.safetensors", re.ASCII)
 MOST_JSON_BYTES = 20_000_000
 KEY_CHARACTERS = 1000
-LARGEST_WEIGHT = 1e6
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,8 +41,6 @@ def inspect(folder: Path) -> Contents:
     head = card.head if card else Head.load(folder)
     files = card.files if card else [HEAD_FILE, *[TUNED_FILE] * is_tuned(folder)]
     files += [SEEN_FILE] * (seen_claims(folder) is not None)
-    if head and not _is_sane(head):
-        raise ModelsUnavailable(f"{folder} is not a model: its {HEAD_FILE} holds impossible weights.")
     for name in files:
         if name.endswith(".safetensors"):
             try:
@@ -52,11 +49,6 @@ def inspect(folder: Path) -> Contents:
                 raise ModelsUnavailable(f"{folder} is not a model: its {name} is damaged.") from error
     kind = "system" if card else "tuned" if is_tuned(folder) else "head"
     return Contents(kind, files, head.profile if head else "", card)
-
-
-def _is_sane(head: Head) -> bool:
-    numbers = [n for part in head.parts.values() for row in (part.bias, *part.weights.values()) for n in row]
-    return all(type(n) in (int, float) for n in numbers) and bool(np.abs(numbers).max() < LARGEST_WEIGHT)
 
 
 def claim_key(claim: str) -> str:
@@ -85,7 +77,5 @@ def seen_claims(folder: Path) -> set[str] | None:
     """None if the model does not say what it was trained on."""
     if not (folder / SEEN_FILE).is_file():
         return None
-    try:
-        return set(json.loads((folder / SEEN_FILE).read_text("utf-8")))
-    except (ValueError, TypeError, RecursionError) as error:
-        raise ModelsUnavailable(f"{folder} is not a model: its {SEEN_FILE} is damaged.") from error
+    with model_json(folder, SEEN_FILE) as keys:
+        return set(map(str, keys))

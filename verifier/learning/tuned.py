@@ -9,8 +9,7 @@ from verifier.learning.folder import TUNED_FILE
 from verifier.models import Models
 from verifier.pipeline import Verifier
 from verifier.runtimes import Kind, Network
-from verifier.store import digest, fetch, made_once
-from verifier.systems.card import checksum
+from verifier.store import checksum, digest, fetch, made_once
 
 
 class TunedModels(Models):

@@ -1,6 +1,5 @@
 """A system's folder: `system.json`, and a safetensors file of weights for each member of the model."""
 
-import hashlib
 import json
 import shutil
 from collections.abc import Sequence
@@ -12,7 +11,7 @@ from verifier.catalog import Checkpoint
 from verifier.head import FILE_NAME as HEAD_FILE
 from verifier.head import Head
 from verifier.labels import CaptionLabel, Label
-from verifier.store import digest
+from verifier.store import digest, model_json
 from verifier.systems import NAMES, TWITTER_COMMS, TrainingError
 from verifier.systems.backbones import BACKBONES
 from verifier.systems.options import Options
@@ -29,11 +28,6 @@ def is_system(folder: Path) -> bool:
 
 def weights_file(number: int) -> str:
     return f"weights-{number}.safetensors"
-
-
-def checksum(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -59,7 +53,9 @@ class Member:
         known = (
             member.system in NAMES
             and set(member.stand_ins) <= backbones.keys() <= BACKBONES.keys()
-            and all(isinstance(checkpoint.name, str) for checkpoint in backbones.values())
+            and all(
+                isinstance(c.name, str) and isinstance(c.revision, str | None) for c in backbones.values()
+            )
             and member.labels
             and set(member.labels) <= set(CaptionLabel if member.judges_captions else Label)
             and all(
@@ -92,23 +88,10 @@ class Card:
 
     @classmethod
     def load(cls, folder: Path) -> "Card":
-        try:
-            data = json.loads((folder / FILE_NAME).read_text("utf-8"))
+        with model_json(folder, FILE_NAME) as data:
             if data["format"] != FORMAT or not 1 <= len(data["members"]) <= MOST_MEMBERS:
                 raise ValueError(data["format"])
             members = [Member.parse(member) for member in data["members"]]
-        except (
-            OSError,
-            ValueError,
-            KeyError,
-            TypeError,
-            AttributeError,
-            RecursionError,
-            TrainingError,
-        ) as error:
-            raise ModelsUnavailable(
-                f"{folder} is not a model: its {FILE_NAME} is missing or damaged."
-            ) from error
         card = cls(members, Head.load(folder) if (folder / HEAD_FILE).exists() else None)
         for name in card.files:
             if not (folder / name).is_file():

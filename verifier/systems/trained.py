@@ -9,9 +9,9 @@ from safetensors.torch import load_file
 from verifier.labels import ImageRelation, Label
 from verifier.metrics import Answer, Scores, score
 from verifier.pipeline import Verifier
-from verifier.store import first_line
+from verifier.store import checksum, first_line
 from verifier.systems.cache import FeatureCache
-from verifier.systems.card import Member, checksum
+from verifier.systems.card import Member
 from verifier.systems.examples import Example, Rows, Text
 from verifier.systems.kit import Kit
 from verifier.systems.network import Network

@@ -15,11 +15,11 @@ from safetensors.torch import save_file
 from verifier.catalog import Checkpoint
 from verifier.labels import CaptionLabel
 from verifier.pipeline import Verifier
-from verifier.store import digest
+from verifier.store import checksum, digest
 from verifier.systems import TWITTER_COMMS, TrainingError
 from verifier.systems.backbones import choose
 from verifier.systems.cache import FeatureCache
-from verifier.systems.card import Card, Member, checksum, is_system, weights_file
+from verifier.systems.card import Card, Member, is_system, weights_file
 from verifier.systems.examples import Data, Example, Rows, hold_out
 from verifier.systems.kit import Kit
 from verifier.systems.loop import Trainer, state_of
