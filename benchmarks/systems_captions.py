@@ -13,7 +13,8 @@ from pathlib import Path
 import numpy as np
 from sklearn.metrics import roc_auc_score
 
-from factcheck.commands._systems import Request, Workshop, workshop
+from factcheck.commands._systems import Request
+from factcheck.commands._workshop import Workshop, workshop
 from verifier.labels import CaptionLabel
 from verifier.systems import TWITTER_COMMS
 from verifier.systems.card import Card, weights_file

@@ -1,30 +1,26 @@
-"""Trains the desk's own kind of model on a file."""
+"""Trains the desk's own kind of model on a file. Commands import this only as they run."""
 
 import shutil
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING
 
 from factcheck.commands._checking import Run
+from factcheck.files.rows import BadRow, Row
+from factcheck.files.table import Table, open_table
+from factcheck.verifier_setup import configured_verifier
 from verifier.learning import FEWEST_TO_TRAIN
+from verifier.learning.comparison import compare
+from verifier.learning.examples import Example, answers
+from verifier.learning.folder import HEAD_FILE, SEEN_FILE, TUNED_FILE, claim_key, save_seen
+from verifier.learning.refit import out_of_fold, refit
 from verifier.systems import TrainingError
-
-if TYPE_CHECKING:
-    from factcheck.files.rows import BadRow, Row
-    from factcheck.files.table import Table
-    from verifier.learning.examples import Example
-    from verifier.types import Case, Result
+from verifier.types import Case, Result
 
 NOT_FOR_TRAINING = ("validation", "test", "excluded")
 
 
 def train_head(file: Path, output: Path, *, profile: str | None, deep: bool) -> int:
     """Returns how many rows failed."""
-    from factcheck.files.table import open_table
-    from factcheck.verifier_setup import configured_verifier
-    from verifier.learning.folder import save_seen
-    from verifier.learning.refit import refit
-
     _check_output(output)
     with open_table(file) as table, TemporaryDirectory(prefix=".draft-", dir=output.parent) as scratch:
         draft, run = Path(scratch), Run(configured_verifier(profile))
@@ -44,8 +40,6 @@ def train_head(file: Path, output: Path, *, profile: str | None, deep: bool) -> 
 
 
 def _check_output(output: Path) -> None:
-    from verifier.learning.folder import HEAD_FILE, SEEN_FILE, TUNED_FILE
-
     output.parent.mkdir(parents=True, exist_ok=True)
     if {path.name for path in output.glob("*")} - {HEAD_FILE, SEEN_FILE, TUNED_FILE}:
         raise TrainingError(f"{output} already holds other files. Choose a new folder.")
@@ -53,8 +47,6 @@ def _check_output(output: Path) -> None:
 
 def _replace(output: Path, draft: Path) -> None:
     """The head goes first and comes last, so that a mixture of two models never loads."""
-    from verifier.learning.folder import HEAD_FILE, SEEN_FILE, TUNED_FILE
-
     output.mkdir(exist_ok=True)
     for name in (HEAD_FILE, TUNED_FILE):
         (output / name).unlink(missing_ok=True)
@@ -63,18 +55,15 @@ def _replace(output: Path, draft: Path) -> None:
             shutil.move(draft / name, output / name)
 
 
-def _read(table: "Table", run: Run, *, deep: bool) -> tuple[list["Example"], dict[int, "Case"]]:
+def _read(table: Table, run: Run, *, deep: bool) -> tuple[list[Example], dict[int, Case]]:
     """The examples, and by their ids as much of their words as is needed later."""
-    from factcheck.files.rows import Row
-    from verifier.types import Case, Result
-
     labelled = [(_is_held_out(row), row.private) for row in table if isinstance(row, Row) and _has_label(row)]
     has_splits = not all(held for held, _ in labelled)
 
     def is_wanted(held: bool, private: bool) -> bool:
         return not (held and has_splits) and not (private and deep)
 
-    def counts(row: "Row | BadRow") -> bool:
+    def counts(row: Row | BadRow) -> bool:
         return not isinstance(row, Row) or (_has_label(row) and is_wanted(_is_held_out(row), row.private))
 
     usable = sum(is_wanted(*row) for row in labelled)
@@ -106,18 +95,15 @@ def _require(rows: int, hint: str) -> None:
         )
 
 
-def _has_label(row: "Row") -> bool:
+def _has_label(row: Row) -> bool:
     return bool(row.text_relation or row.caption_label or row.image_relation)
 
 
-def _is_held_out(row: "Row") -> bool:
+def _is_held_out(row: Row) -> bool:
     return str(row.cells.get("split")).strip().lower() in NOT_FOR_TRAINING
 
 
-def _example(number: int, row: "Row", result: "Result") -> "Example":
-    from verifier.learning.examples import Example
-    from verifier.learning.folder import claim_key
-
+def _example(number: int, row: Row, result: Result) -> Example:
     return Example(
         id=number,
         group=row.group or claim_key(row.claim or result.claim_ocr or str(number)),
@@ -129,11 +115,7 @@ def _example(number: int, row: "Row", result: "Result") -> "Example":
     )
 
 
-def _report(run: Run, examples: list["Example"]) -> None:
-    from verifier.learning.comparison import compare
-    from verifier.learning.examples import answers
-    from verifier.learning.refit import out_of_fold
-
+def _report(run: Run, examples: list[Example]) -> None:
     shipped = run.verifier.head
     folds = list(out_of_fold(shipped, examples))
     asked = [example for _, held in folds for example in held]

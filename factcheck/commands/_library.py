@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from factcheck.commands._checking import Status, plain_errors
+from factcheck.commands._output import Status, plain_errors
 from factcheck.commands._shared import desk
 
 

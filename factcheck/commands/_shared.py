@@ -3,12 +3,22 @@
 import signal
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 import click
 
 QUEUES = ("models", "io", "train")
 ROLES = ("submitter", "reviewer", "editor", "admin")
 DEFAULT_HOST, DEFAULT_PORT = "127.0.0.1", 8000
+FILE = click.Path(exists=True, path_type=Path)
+FOLDER = click.Path(file_okay=False, path_type=Path)
+
+
+def pairs(context: click.Context, option: click.Parameter, texts: tuple[str, ...]) -> dict[str, str]:
+    """The callback of a repeated NAME=VALUE option."""
+    if any("=" not in text for text in texts):
+        raise click.BadParameter(f"Write it as {option.metavar}.")
+    return dict(text.split("=", 1) for text in texts)
 
 
 @contextmanager

@@ -1,32 +1,17 @@
-"""What the commands that train the published systems have in common."""
+"""The options of the commands that train the published systems."""
 
-import shutil
-import sqlite3
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing, contextmanager, suppress
-from dataclasses import dataclass, replace
-from itertools import islice
+from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from factcheck.commands._checking import SHOWN_FAILURES, Status, plain_errors
-from verifier.systems import TWITTER_COMMS, TrainingError
+from factcheck.commands._shared import FILE, FOLDER, pairs
+from verifier.systems import NAMES
 
 if TYPE_CHECKING:
-    from factcheck.files.rows import BadRow, Row, RowImage
-    from verifier.systems.examples import Example, Photo
     from verifier.systems.training import Plan
-
-FILE = click.Path(exists=True, path_type=Path)
-FOLDER = click.Path(file_okay=False, path_type=Path)
-
-
-def _pairs(context: click.Context, parameter: click.Parameter, texts: tuple[str, ...]) -> dict[str, str]:
-    if any("=" not in text for text in texts):
-        raise click.BadParameter("Write it as NAME=VALUE.")
-    return dict(text.split("=", 1) for text in texts)
 
 
 def system_options(command: Callable[..., Any]) -> Callable[..., Any]:
@@ -40,7 +25,7 @@ def system_options(command: Callable[..., Any]) -> Callable[..., Any]:
             "--set",
             "options",
             multiple=True,
-            callback=_pairs,
+            callback=pairs,
             metavar="NAME=VALUE",
             help="Set a system's option, such as epochs=10 or tokens=128. Repeatable.",
         ),
@@ -48,7 +33,7 @@ def system_options(command: Callable[..., Any]) -> Callable[..., Any]:
             "--backbone",
             "backbones",
             multiple=True,
-            callback=_pairs,
+            callback=pairs,
             metavar="NAME=MODEL",
             help="Replace a system's backbone by a hub model or a folder, as in bert=./my-bert. Repeatable.",
         ),
@@ -71,7 +56,6 @@ class Request:
 
     def plan(self, system: str) -> "Plan":
         """An option written as `system.name` is for that system alone, and wins over a plain one."""
-        from verifier.systems import NAMES
         from verifier.systems.backbones import parse_backbones
         from verifier.systems.options import parse_options
         from verifier.systems.training import Plan
@@ -80,167 +64,3 @@ class Request:
         own = {n.removeprefix(f"{system}."): t for n, t in self.options.items() if n.startswith(f"{system}.")}
         seed = {} if self.seed is None else {"seed": str(self.seed)}
         return Plan(system, parse_options(plain | seed | own), parse_backbones(self.backbones))
-
-
-@contextmanager
-def training_errors() -> Iterator[None]:
-    try:
-        with plain_errors():
-            yield
-    except TrainingError as error:
-        raise click.ClickException(str(error)) from error
-    except sqlite3.Error as error:
-        raise click.ClickException(f"The feature cache cannot be used: {error}.") from error
-
-
-class Workshop:
-    """Reads files into examples, and trains on them. Their pictures wait in `scratch`."""
-
-    def __init__(self, request: Request, scratch: Path, resources: ExitStack) -> None:
-        from factcheck.config import home
-        from factcheck.verifier_setup import configured_verifier
-        from verifier.systems.cache import FeatureCache
-
-        self.request, self.status, self.failed = request, Status(), 0
-        self.desk = configured_verifier()
-        self.desk.models.progress = self._report
-        self.cache = resources.enter_context(closing(FeatureCache(request.cache or home() / "features")))
-        self._pictures = resources.enter_context(closing(FeatureCache(scratch)))
-        self._read: dict[tuple[Path, bool], list[Example]] = {}
-
-    def _report(self, sentence: str, fraction: float | None) -> None:
-        if fraction is None:
-            self.status.say(sentence)
-        else:
-            self.status(sentence, fraction)
-
-    def train(self, system: str, file: Path, folder: Path) -> None:
-        from verifier.learning.folder import save_seen
-        from verifier.systems.training import train
-
-        validation = self.request.validation
-        rows, valid = self.read(file, system), self.read(validation, system) if validation else []
-        if validation and not valid:
-            raise TrainingError(f"{validation} has no rows that {system} can use.")
-        member = train(self.request.plan(system), rows, folder, self.desk, self.cache, valid)
-        save_seen(folder, (str(example.claim) for example in (*rows, *valid)))
-        self.status.say(
-            f"Trained {system} on {member.rows:,} rows into {folder}. Macro-F1 on the "
-            f"{member.validation['rows']:,} validation rows: {member.validation['macro_f1']:.3f}."
-        )
-        for substitution in member.substitutions:
-            self.status.say(f"Not the paper's backbone: {substitution}.")
-
-    def read(self, file: Path, system: str) -> list["Example"]:
-        key = file, system == TWITTER_COMMS
-        if key not in self._read:
-            self._read[key] = list(self._examples(*key))
-        return self._read[key]
-
-    def _examples(self, file: Path, captions: bool) -> Iterator["Example"]:
-        from factcheck.files.table import open_table
-
-        with open_table(file) as table:
-            total, rows, done, unused = table.count(), iter(table), 0, 0
-            for note in table.notes:
-                self.status.say(note)
-            while batch := list(islice(rows, 64)):
-                self.status(f"Reading {table.name}", done / total)
-                done += len(batch)
-                examples = self.desk.models.pool.map(lambda row: self._example(row, captions), batch)
-                for row, example in zip(batch, examples, strict=True):
-                    if isinstance(example, str):
-                        self.failed += 1
-                        if self.failed <= SHOWN_FAILURES:
-                            self.status.say(f"{table.name}, {row.where}: {example}")
-                    elif example:
-                        yield example
-                    else:
-                        unused += 1
-            if unused:
-                need = "a claim and a claim_image" if captions else "evidence, and a five-way label if any"
-                self.status.say(f"{unused:,} of {total:,} rows are left out: this system needs {need}.")
-
-    def _example(self, row: "Row | BadRow", captions: bool) -> "Example | str | None":
-        """The cause if the row is bad, and None if it is not for this task."""
-        from factcheck.files.rows import BadRow
-        from verifier.images import ImageError
-        from verifier.labels import CaptionLabel, ImageRelation, Label, TextRelation
-        from verifier.systems.examples import Example
-        from verifier.types import Case
-
-        if isinstance(row, BadRow):
-            return row.cause
-        label: str | None = row.label
-        if captions:
-            if not (row.claim.strip() and row.claim_image):
-                return None
-            row = replace(row, evidence="", evidence_ocr=None, evidence_image=None)
-            label = row.caption_label or CaptionLabel.PRISTINE
-        elif not (row.evidence.strip() or row.evidence_image):
-            return None
-        elif row.text_relation and not label:
-            if row.claim_image and row.evidence_image and row.text_relation is not TextRelation.REFUTE:
-                return None
-            label = Label.compose(row.text_relation, ImageRelation.NONE)
-        try:
-            first, second = (
-                self._photo(row.claim_image, row.claim_ocr),
-                self._photo(row.evidence_image, row.evidence_ocr),
-            )
-        except ImageError as error:
-            return str(error)
-        texts = Case(
-            claim=row.claim, claim_ocr=row.claim_ocr, evidence=row.evidence, evidence_ocr=row.evidence_ocr
-        )
-        return replace(Example.of(texts, label, row.group), claim_image=first, evidence_image=second)
-
-    def _photo(self, image: "RowImage | None", ocr: str | None) -> "Photo | None":
-        """Checked once, and fetched once however often the run resumes."""
-        from factcheck.config import limits
-        from factcheck.files.rows import link_of
-        from verifier.images import load_image
-        from verifier.systems.examples import Photo
-
-        if not image:
-            return None
-        link = link_of(image)
-        data = (link and self._pictures.get_bytes(link)) or image.read()
-        load_image(data, max_side=32, max_megapixels=limits().image_megapixels)
-        photo = Photo.of(data, link, ocr)
-        key = link or photo.key
-        self._pictures.put_bytes(key, data)
-        return replace(photo, read=lambda: self._pictures.get_bytes(key) or b"")
-
-
-@contextmanager
-def workshop(request: Request, folder: Path) -> Iterator[Workshop]:
-    """An interrupted run leaves what it had done in the folder, to go on from."""
-    from verifier.systems.training import UNFINISHED
-
-    scratch, new = folder / UNFINISHED, not folder.exists()
-    try:
-        with ExitStack() as resources:
-            shop = Workshop(request, scratch, resources)
-            yield shop
-    except Exception:
-        if not any(scratch.glob("*/*.safetensors")):
-            shutil.rmtree(scratch, ignore_errors=True)
-            if new:
-                with suppress(OSError):
-                    folder.rmdir()
-        raise
-    shutil.rmtree(scratch, ignore_errors=True)
-    if shop.failed:
-        shop.status.say(f"{shop.failed:,} rows failed, and were left out.")
-
-
-def train_system(system: str, file: Path, output: Path, request: Request) -> None:
-    from verifier.systems.training import check_plan
-
-    with training_errors():
-        check_plan(request.plan(system), output)
-        with workshop(request, output) as shop:
-            shop.train(system, file, output)
-    if shop.failed:
-        raise SystemExit(1)

@@ -2,7 +2,8 @@ from pathlib import Path
 
 import click
 
-from factcheck.commands._systems import FOLDER, training_errors
+from factcheck.commands._output import plain_errors
+from factcheck.commands._shared import FOLDER
 
 
 @click.command()
@@ -17,7 +18,7 @@ def command(models: tuple[Path, ...], output: Path) -> None:
 
     if len(models) < 2:
         raise click.UsageError("Name two or more models.")
-    with training_errors():
+    with plain_errors():
         card = combine(models, output)
         merge_seen(models, output)
     click.echo(f"Wrote {card.title} to {output}.", err=True)

@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from factcheck.commands._checking import Run, model_options, output_file, plain_errors
+from factcheck.commands._checking import Run, model_options
+from factcheck.commands._output import output_file, plain_errors
 
 if TYPE_CHECKING:
     from factcheck.files.rows import BadRow, Row

@@ -69,7 +69,7 @@ def command(output: Path, **asked: Any) -> None:
         click.echo(f"Exported {written.rows:,} check{'' if written.rows == 1 else 's'}.", err=True)
         if written.images_beside:
             click.echo(f"Their images are in {target.parent / 'images'}.", err=True)
-        if reasons := selection.left_out(options):
+        if reasons := selection.summary(options)["left_out"]:
             click.echo(f"Left out: {', '.join(reasons)}.", err=True)
 
 

@@ -9,18 +9,12 @@ from typing import TYPE_CHECKING
 import click
 
 from factcheck.commands._library import import_library
-from factcheck.commands._shared import desk, stop_on_signals
+from factcheck.commands._shared import desk, pairs, stop_on_signals
 
 if TYPE_CHECKING:
     from factcheck.claims.models import Import
 
 PROBLEMS_PRINTED = 20
-
-
-def _mapping(context: click.Context, parameter: click.Parameter, pairs: tuple[str, ...]) -> dict[str, str]:
-    if not all("=" in pair for pair in pairs):
-        raise click.BadParameter("Write it as FIELD=COLUMN, such as claim=Headline.")
-    return dict(pair.split("=", 1) for pair in pairs)
 
 
 @click.command()
@@ -29,9 +23,9 @@ def _mapping(context: click.Context, parameter: click.Parameter, pairs: tuple[st
     "--column",
     "mapping",
     multiple=True,
-    callback=_mapping,
+    callback=pairs,
     metavar="FIELD=COLUMN",
-    help="Read a field from this column. With no column, leave the field out. Can be repeated.",
+    help="Read a field from a column, as in claim=Headline, or with no column leave it out. Repeatable.",
 )
 @click.option(
     "--library", is_flag=True, help="Add evidence and published fact-checks to the library instead."

@@ -3,7 +3,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from factcheck.commands._systems import FILE, FOLDER, Request, system_options, training_errors, workshop
+from factcheck.commands._output import plain_errors
+from factcheck.commands._shared import FILE, FOLDER
+from factcheck.commands._systems import Request, system_options
 from verifier.systems import FACTIFY_SCORES, NAMES, TWITTER_COMMS, TrainingError
 
 if TYPE_CHECKING:
@@ -36,6 +38,7 @@ def command(
 
     Run again, it keeps the systems that are done. The exit status is 1 if any row or system failed.
     """
+    from factcheck.commands._workshop import workshop
     from verifier.systems.leaderboard import as_markdown, assess
     from verifier.systems.training import check_plan
     from verifier.types import ModelsUnavailable
@@ -46,7 +49,7 @@ def command(
     if any(file and file.samefile(test) for file in (train, request.validation)):
         raise click.UsageError("The test file cannot also be the one to train or validate on.")
     entries: list[Entry] = []
-    with training_errors():
+    with plain_errors():
         for name in names:
             check_plan(request.plan(name), output / name)
         with workshop(request, output) as shop:

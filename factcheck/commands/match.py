@@ -2,7 +2,7 @@ from pathlib import Path
 
 import click
 
-from factcheck.commands._checking import Status, output_file, plain_errors
+from factcheck.commands._output import Status, output_file, plain_errors
 
 
 @click.command()

@@ -3,7 +3,8 @@ from typing import Any
 
 import click
 
-from factcheck.commands._checking import Run, model_options, output_file, plain_errors
+from factcheck.commands._checking import Run, model_options
+from factcheck.commands._output import output_file, plain_errors
 from verifier.types import Failure, Result
 
 COLUMNS = {

@@ -3,8 +3,9 @@ from typing import Any
 
 import click
 
-from factcheck.commands._learning import train_head
-from factcheck.commands._systems import FILE, FOLDER, Request, system_options, train_system, training_errors
+from factcheck.commands._output import plain_errors
+from factcheck.commands._shared import FILE, FOLDER
+from factcheck.commands._systems import Request, system_options
 from verifier.catalog import PROFILES
 from verifier.systems import NAMES
 
@@ -27,14 +28,19 @@ def command(
 
     An interrupted system resumes when the command is run again. The exit status is 1 if any row failed.
     """
-    if system:
-        if profile or deep:
-            raise click.UsageError("--profile and --deep are for the desk's own model, not for --system.")
-        train_system(system, file, output, Request(**request))
-        return
+    if system and (profile or deep):
+        raise click.UsageError("--profile and --deep are for the desk's own model, not for --system.")
     # The desk's own model is the same on every run, so a seed does no harm.
-    if any(value for name, value in request.items() if name != "seed"):
+    if not system and any(value for name, value in request.items() if name != "seed"):
         raise click.UsageError("--validation, --set, --backbone and --cache need --system.")
-    with training_errors():
-        if train_head(file, output, profile=profile, deep=deep):
-            raise SystemExit(1)
+    with plain_errors():
+        if system:
+            from factcheck.commands._workshop import train_system
+
+            failed = train_system(system, file, output, Request(**request))
+        else:
+            from factcheck.commands._learning import train_head
+
+            failed = train_head(file, output, profile=profile, deep=deep)
+    if failed:
+        raise SystemExit(1)
