@@ -14,11 +14,9 @@ from verifier.types import Case, Finding, ModelsUnavailable, Result
 PASSAGE = Finding(part="flood", passage="flood", start=0, end=5, stance=TextRelation.SUPPORT)
 
 
-@pytest.fixture(scope="module")
-def models(lab):
-    for system in ("tyche", "yet", "twitter-comms"):
-        assert lab.train(system, lab.root / "models" / system).exit_code == 0
-    return lab.root / "models"
+@pytest.fixture
+def models(lab, board):
+    return lab.root / "board"
 
 
 @pytest.fixture

@@ -1,40 +1,25 @@
+import csv
+import json
+
 import numpy as np
 import pytest
 
+from factcheck.claims import model_store
+from factcheck.claims.jobs.worker import QueueWorker
+from factcheck.claims.models import Check, ModelVersion, Queue
+from tests.learning.test_files import zipped
+from tests.support.checks import make_check, upload
+from tests.support.desk import wait_for
+from tests.support.people import site
 from tests.systems import tiny
 from verifier.catalog import Settings
 from verifier.pipeline import Verifier
-from verifier.systems import FACTIFY_SCORES, NAMES
+from verifier.systems import FACTIFY_SCORES, NAMES, TWITTER_COMMS
 from verifier.systems.card import Card, weights_file
 from verifier.systems.trained import Trained
+from verifier.types import Case
 
-
-@pytest.fixture(scope="module")
-def validated():
-    """What each system answered on its validation rows, before it was ever saved."""
-    return {}
-
-
-@pytest.fixture(scope="module")
-def board(lab, validated):
-    score = Trained.score
-
-    def watched(self, rows, chances):
-        pictures = {
-            photo.key: photo.read()
-            for row in rows
-            for photo in (row.claim_image, row.evidence_image)
-            if photo
-        }
-        validated.setdefault(
-            type(self.network), ([tiny.with_pictures(row, pictures) for row in rows], chances)
-        )
-        return score(self, rows, chances)
-
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(Trained, "score", watched)
-        five_way = lab.rank(FACTIFY_SCORES, lab.train_file, lab.test_file, lab.root / "board")
-        return five_way | lab.rank(["twitter-comms"], lab.posts_file, lab.fakes_file, lab.root / "board")
+CAPTIONS = ["pristine", "out_of_context"]
 
 
 @pytest.mark.parametrize("system", NAMES)
@@ -57,6 +42,51 @@ def test_a_reloaded_system_gives_the_same_answers(lab, board, validated, system)
         "system.json",
         "weights-0.safetensors",
     ]
+
+
+@pytest.mark.parametrize("system", NAMES)
+def test_each_system_predicts_and_is_evaluated(lab, board, stand_ins, system):
+    captions = system == TWITTER_COMMS
+    rows = tiny.labelled_posts(lab.root, 20, seed=2) if captions else lab.rows[:20]
+    file, model = lab.write("twenty.csv", rows), lab.root / "board" / system
+
+    predicted = lab.run("predict", file, "--model", model)
+    evaluated = lab.run("evaluate", file, "--model", model, "--json")
+
+    assert predicted.exit_code == evaluated.exit_code == 0, predicted.output + evaluated.output
+    answers = csv.DictReader(predicted.stdout.splitlines())
+    given = [CAPTIONS[float(a["out_of_context"]) > 0.5] if captions else a["label"] for a in answers]
+    right = np.mean([label == row["label"] for label, row in zip(given, rows, strict=True)])
+    scores = json.loads(evaluated.stdout)
+    assert scores["caption" if captions else "five_way"]["accuracy"] == pytest.approx(right)
+    assert right >= 0.7 and scores["model"].startswith(system)
+
+
+@pytest.mark.parametrize("system", NAMES)
+def test_each_system_is_uploaded_and_promoted_and_then_answers(
+    lab, board, stand_ins, editor, settings, system
+):
+    settings.TRAINING_UPKEEP_SECONDS = 3600
+    folder, page, worker = lab.root / "board" / system, site(editor), QueueWorker(Queue.MODELS)
+    worker.followers = []
+    archive = zipped({path.name: path.read_bytes() for path in folder.iterdir()})
+    row = lab.rows[0]
+    pictures = {name: (lab.root / row[name]).read_bytes() for name in ("claim_image", "evidence_image")}
+
+    page.post("/models/upload/", {"file": upload(archive, "model.zip")})
+    version = ModelVersion.objects.get()
+    QueueWorker(Queue.TRAIN).drain()
+    page.post(f"/models/{version.pk}/promote/")
+    verifier = model_store.verifier_of(version)
+    wait_for(lambda: worker.drain() or worker.runner.verifier.version == verifier.version)
+    check = make_check(row["claim"], row["evidence"], **pictures)
+    worker.drain()
+
+    prediction = Check.objects.get(pk=check.pk).prediction
+    (expected,) = verifier.check([Case(claim=row["claim"], evidence=row["evidence"], **pictures)])
+    assert prediction.model_version.startswith(system) and system in page.get("/models/").text
+    assert prediction.probabilities == pytest.approx(expected.probabilities, abs=1e-3)
+    assert prediction.signals["out_of_context"] == pytest.approx(expected.out_of_context, abs=1e-3)
 
 
 def test_the_leaderboard_has_intervals_costs_and_backbones(lab, board):

@@ -27,7 +27,7 @@ WORDS = [
 SIZES = {"hidden_size": 32, "num_hidden_layers": 2, "num_attention_heads": 2, "intermediate_size": 32}
 
 
-def text_backbone(folder, kind):
+def text_backbone(folder, kind, sizes=SIZES):
     import transformers
     from tokenizers import Tokenizer, models, normalizers, pre_tokenizers, processors
 
@@ -45,7 +45,7 @@ def text_backbone(folder, kind):
     transformers.PreTrainedTokenizerFast(tokenizer_object=tokenizer, **special).save_pretrained(folder)
     ids = {"pad_token_id": 1, "bos_token_id": 0, "eos_token_id": 2, "sep_token_id": 2}
     config = transformers.AutoConfig.for_model(
-        kind, vocab_size=len(vocabulary), max_position_embeddings=66, initializer_range=0.1, **ids, **SIZES
+        kind, vocab_size=len(vocabulary), max_position_embeddings=66, initializer_range=0.1, **ids, **sizes
     )
     transformers.AutoModelForMaskedLM.from_config(config).save_pretrained(folder)
 
@@ -72,13 +72,13 @@ def timm_backbone(folder):
     (folder / "config.json").write_text(json.dumps(config))
 
 
-def clip_backbone(folder):
+def clip_backbone(folder, width=32):
     import open_clip
     from safetensors.torch import save_file
 
     folder.mkdir()
     config = {
-        "embed_dim": 32,
+        "embed_dim": width,
         "vision_cfg": {"image_size": 32, "patch_size": 16, "width": 32, "head_width": 16, "layers": 2},
         "text_cfg": {"context_length": 6, "width": 32, "heads": 2, "layers": 2},
     }
