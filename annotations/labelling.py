@@ -104,6 +104,8 @@ def _build(user: User, check: Check, answer: Answer, earlier: list[Annotation]) 
         marks=sorted([start, end] for start, end in answer.marks),
         is_answer=bool(answer.label if check.evidence_id else answer.caption),
         prediction_id=check.prediction_id,
+        predicted_label=check.predicted_label,
+        confidence=check.confidence,
         saw_prediction=seen.sees_prediction and check.prediction_id is not None,
         saw_answers=seen.sees_answers
         and any(other.is_answer and other.author_id != user.pk for other in earlier),

@@ -5,13 +5,14 @@ from dataclasses import dataclass
 from typing import Any
 
 from django.core.exceptions import ValidationError
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from annotations import filters, visibility
+from annotations.subqueries import for_the_first_few
 from factcheck import paging
 from factcheck.accounts.models import User
 from factcheck.claims.models import Check
-from factcheck.claims.queries import checks_visible_to
+from factcheck.claims.queries import visible_to
 
 SORTS = {
     "newest": "Newest first",
@@ -36,18 +37,25 @@ class Listing:
         self.chosen, self.sort = filters.parse(parameters), parameters.get("sort") or "newest"
         if self.sort not in SORTS:
             raise ValidationError({"sort": f"Choose one of {', '.join(SORTS)}."})
-        self.checks = checks_visible_to(user).filter(filters.condition(user, self.chosen, browsing=browsing))
+        self.filters = filters.condition(user, self.chosen, browsing=browsing)
+        self.allowed = visible_to(user)
         if self.sort in BY_CONFIDENCE:
             # A blind check's place in this order would give its confidence away.
-            self.checks = self.checks.filter(visibility.prediction_visible(user), confidence__isnull=False)
+            self.allowed &= visibility.prediction_visible(user) & Q(confidence__isnull=False)
 
-    def page(self, checks: QuerySet[Check], size: int = paging.PAGE_SIZE) -> Page:
-        """`checks` are this listing's, with whatever the caller loads beside each."""
+    @property
+    def checks(self) -> QuerySet[Check]:
+        return Check.objects.filter(self.allowed, self.filters)
+
+    def page(self, loading: QuerySet[Check], size: int = paging.PAGE_SIZE) -> Page:
+        """`loading` holds every check, and says what to load with each."""
+        by_confidence = self.sort in BY_CONFIDENCE
+        wanted = for_the_first_few(self.filters) if by_confidence and self.chosen else self.filters
         rows, next_cursor = paging.page(
-            checks,
+            loading.filter(self.allowed, wanted),
             self.cursor,
             size,
-            by="confidence" if self.sort in BY_CONFIDENCE else "",
+            by="confidence" if by_confidence else "",
             descending=self.sort in ("newest", "most_sure"),
         )
         return Page(visibility.show(self.user, rows, browsing=self.browsing), next_cursor)

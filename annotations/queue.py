@@ -13,7 +13,7 @@ from django.utils import timezone
 
 from annotations import filters, visibility
 from annotations.models import Exposure, Skip, Turn
-from annotations.subqueries import named_in
+from annotations.subqueries import for_the_first_few, named_in
 from factcheck.accounts.models import Role, User
 from factcheck.claims.models import Check, ReviewState
 from factcheck.claims.models.checks import IN_QUEUE
@@ -23,15 +23,21 @@ def waiting_for(user: User, chosen: Mapping[str, Any]) -> QuerySet[Check]:
     """Checks that this reviewer could be served, leaving aside who holds them now."""
     user.require(Role.REVIEWER, "review checks")
     unswayed = ~visibility.answered_by(user) & ~visibility.exposed_to(user, Exposure.Kind.ANSWERS)
+    wanted = filters.condition(user, chosen, browsing=True)
     checks = Check.objects.filter(
         IN_QUEUE,
-        filters.condition(user, chosen, browsing=True),
+        for_the_first_few(IN_QUEUE & wanted) if chosen else wanted,
         Q(review_state=ReviewState.OPEN) | unswayed,
         ~_skipped(user),
     )
     if "assignee" not in chosen:
         checks = checks.filter(Q(assignee=None) | Q(assignee=user) | Q(review_state=ReviewState.SECOND))
     return checks
+
+
+def count_waiting(user: User, chosen: Mapping[str, Any]) -> int:
+    # Naming the states leads SQLite to read the checks in the table's order, which is much quicker.
+    return waiting_for(user, chosen).filter(review_state__in=[ReviewState.OPEN, ReviewState.SECOND]).count()
 
 
 @transaction.atomic

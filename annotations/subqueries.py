@@ -1,7 +1,14 @@
+"""Conditions on checks, written so that the database finds a quick way to test them."""
+
 from typing import Any
 
-from django.db.models import BooleanField, F, Func, Q, QuerySet
+from django.db import connection
+from django.db.models import BooleanField, Exists, F, Func, OuterRef, Q, QuerySet
 from django.db.models.expressions import RawSQL
+
+from factcheck.claims.models import Check
+
+FEW = 1000
 
 
 def named_in(rows: QuerySet[Any]) -> Q:
@@ -17,3 +24,15 @@ def named_in(rows: QuerySet[Any]) -> Q:
         "arg_joiner": " found WHERE found.named = ",
     }
     return Q(Func(subquery, F("pk"), output_field=BooleanField(), **options))
+
+
+def for_the_first_few(condition: Q) -> Q:
+    """The same condition, for a query that takes the first checks in an order other than their ids'.
+
+    If few checks meet it, they should be found and sorted. If many do, the order's index should be walked
+    until enough turn up. PostgreSQL tells which from its statistics, and SQLite must be shown.
+    """
+    if connection.vendor != "sqlite":
+        return condition
+    meeting = Check.objects.filter(condition).values("pk")
+    return Q(Exists(meeting.filter(pk=OuterRef("pk")))) if meeting[FEW:].exists() else Q(pk__in=meeting)

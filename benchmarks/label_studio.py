@@ -8,7 +8,6 @@ environment with label-studio installed. Without it, only the desk is timed. Nei
 
 import argparse
 import json
-import os
 import runpy
 import shutil
 import statistics
@@ -24,6 +23,7 @@ from typing import Any
 import requests
 from playwright.sync_api import sync_playwright
 
+from benchmarks.interfaces.clock import timed
 from tests.support.desk import Desk
 
 PASSWORD = "plum kettle harbour"
@@ -67,12 +67,8 @@ def write_rows(peer: dict[str, Any], folder: Path, count: int) -> Path:
 
 
 def time_command(desk: Desk, name: str, *arguments: object) -> dict[str, float]:
-    began = time.perf_counter()
-    process = desk.start(*arguments)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise SystemExit(desk.log)
-    return {f"{name}, s": time.perf_counter() - began, f"{name}, peak MB": usage.ru_maxrss / 1024}
+    seconds, memory = timed(desk, *arguments)
+    return {f"{name}, s": seconds, f"{name}, peak MB": memory}
 
 
 def medians_ms(actions: dict[str, Callable[[], object]]) -> dict[str, float]:
@@ -160,7 +156,7 @@ def time_desk(peer: dict[str, Any], folder: Path, count: int) -> dict[str, float
     desk = Desk(folder)
     desk.run("user", "add", "editor", "--role", "editor", "--password-stdin", input=PASSWORD)
     figures = time_command(desk, "Import", "import", write_rows(peer, folder, count))
-    subprocess.run([sys.executable, "-m", "benchmarks.synthetic_predictions"], env=desk.env, check=True)
+    subprocess.run([sys.executable, "-m", "benchmarks.made_up"], env=desk.env, check=True)
     try:
         desk.serve("--no-worker")
         client = log_in(desk)

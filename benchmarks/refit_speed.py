@@ -4,50 +4,28 @@ The desk is a scratch one, and its features are made up, as many as the shipped 
 """
 
 import csv
-import os
-import random
 import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
+
+from benchmarks import made_up
 
 REVIEWED, UNREVIEWED = 10_000, 2_000
 
 
 def fill(folder: Path) -> None:
     from annotations.imports.services import import_now
-    from factcheck.claims.jobs import leases, predictions
-    from factcheck.claims.models import Check
     from factcheck.files.table import open_table
-    from factcheck.verifier_setup import configured_verifier
-    from verifier.labels import TextRelation
-    from verifier.pipeline import labelled
-    from verifier.stance import Stance
-    from verifier.types import Finding, Result
-
-    verifier, relations = configured_verifier(), list(TextRelation)
-
-    def made_up(check: Check) -> Result:
-        number = int(check.external_id)
-        noise = random.Random(number).gauss
-        features = {name: noise(0, 1) for name in verifier.head.parts["text"].weights}
-        features[["support_odds", "relatedness", "refute_odds"][number % 3]] += 2
-        found = (Finding(part=check.claim.text, passage="Evidence", start=0, end=8, stance=relations[0]),)
-        versions = {"model_version": verifier.version, "feature_version": verifier.feature_version}
-        return labelled(
-            Result(features=features, findings=found, **versions), Stance(findings=found), verifier.head
-        )
 
     with (folder / "rows.csv").open("w", encoding="utf-8", newline="") as file:
         csv.writer(file).writerow(["id", "claim", "evidence", "label"])
         csv.writer(file).writerows(
-            [n, f"Claim {n}. " * 12, f"Evidence {n}. " * 120, relations[n % 3] * (n < REVIEWED)]
-            for n in range(REVIEWED + UNREVIEWED)
+            [n, f"Claim {n}. " * 12, f"Evidence {n}. " * 120, made_up.true_label(n) * (n <= REVIEWED)]
+            for n in range(1, REVIEWED + UNREVIEWED + 1)
         )
     with open_table(folder / "rows.csv") as table:
         import_now(table, private=False, licence="", progress=lambda *_: None)
-    while lease := leases.take(Check.objects.all(), 500):
-        checks = lease.held().select_related("claim", "evidence")
-        predictions.record(lease, {check: made_up(check) for check in checks})
+    made_up.predict_all()
 
 
 def measure() -> None:
@@ -76,11 +54,7 @@ def measure() -> None:
 
 def main() -> None:
     with TemporaryDirectory() as folder:
-        os.environ.update(FACTCHECK_HOME=folder, DATABASE_URL="", CELERY_BROKER_URL="")
-        os.environ["DJANGO_SETTINGS_MODULE"] = "factcheck.settings"
-        from factcheck.startup import open_desk
-
-        open_desk()
+        made_up.open_desk(FACTCHECK_HOME=folder, DATABASE_URL="", CELERY_BROKER_URL="")
         fill(Path(folder))
         measure()
 

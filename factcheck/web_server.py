@@ -1,5 +1,6 @@
 """Waitress, set up so that a stranger's request never reaches the disk."""
 
+import gc
 import socket
 from importlib import import_module
 from typing import Any
@@ -26,6 +27,7 @@ STRANGERS_BYTES = 256_000  # Waitress keeps twice this in memory before it opens
 def create(listener: socket.socket) -> Any:
     application = get_wsgi_application()
     get_resolver().reverse_dict  # noqa: B018  # Imports every view now, rather than during the first request.
+    gc.freeze()  # Otherwise one request in a few hundred waits while all of that is searched for garbage.
     proxies = {
         "trusted_proxy": "*",
         "trusted_proxy_count": settings.PROXIES,

@@ -31,6 +31,8 @@ from factcheck.claims.models import Check, Priority
 from factcheck.claims.queries import checks_visible_to
 from factcheck.claims.submission import Submission, submit
 
+LISTED = Check.objects.select_related("claim", "evidence", "prediction", "assignee")
+
 
 def describe(request: Request, seen: visibility.Seen) -> dict[str, object]:
     return CheckSerializer(seen, context={"request": request}).data
@@ -60,9 +62,7 @@ class Checks(DeskView):
     )
     def get(self, request: Request) -> Response:
         """A page of checks. `next` is the following page's URL."""
-        listing = Listing(self.user, request.query_params)
-        checks = listing.checks.select_related("claim", "evidence", "prediction", "assignee")
-        page = listing.page(checks, self.page_size)
+        page = Listing(self.user, request.query_params).page(LISTED, self.page_size)
         return self.paged(describe_all(request, page.checks), page.next_cursor)
 
     @extend_schema(request=SubmissionInput, responses={201: CheckSerializer})

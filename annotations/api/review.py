@@ -32,8 +32,8 @@ class Queue(DeskView):
     )
     def get(self, request: Request) -> Response:
         """How many checks wait for you, and how many you have skipped."""
-        waiting = queue.waiting_for(self.user, filters.parse(request.query_params))
-        return Response({"waiting": waiting.count(), "skipped": queue.skipped_by(self.user).count()})
+        waiting = queue.count_waiting(self.user, filters.parse(request.query_params))
+        return Response({"waiting": waiting, "skipped": queue.skipped_by(self.user).count()})
 
 
 class Release(DeskView):

@@ -3,9 +3,9 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
+from itertools import pairwise
 
-from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
-from django.db.models.functions import Floor
+from django.db.models import Case, Count, Exists, F, OuterRef, Q, QuerySet, When
 from django.utils import timezone
 
 from annotations.dashboard.statistics import (
@@ -102,11 +102,11 @@ def _throughput() -> list[Day]:
     answers = Annotation.objects.standing().filter(is_answer=True, author__isnull=False)
     days = [timezone.localdate() - timedelta(days=back) for back in range(DAYS - 1, -2, -1)]
     starts = [timezone.make_aware(datetime.combine(day, time())) for day in days]
-    # A count per day uses the index, where grouping by date would convert every row's time zone.
-    return [
-        Day(day, answers.filter(created_at__gte=start, created_at__lt=end).count())
-        for day, start, end in zip(days, starts, starts[1:], strict=False)
-    ]
+    # Bounds, since grouping by date would convert every row's time zone.
+    since = answers.filter(created_at__gte=starts[0]).aggregate(
+        **{f"day_{n}": Count("pk", filter=Q(created_at__gte=start)) for n, start in enumerate(starts)}
+    )
+    return [Day(day, a - b) for day, (a, b) in zip(days, pairwise(since.values()), strict=False)]
 
 
 def _label_mix() -> dict[str, int]:
@@ -143,11 +143,11 @@ def _agreement(latest: Q) -> Agreement:
 def _model_score(latest: Q) -> ModelScore:
     """Each review is set against the prediction that was newest at the time."""
     # Not while a second opinion is pending: on a quiet desk these figures would give the first away.
-    opinions = _own_opinions().filter(latest, prediction__confidence__isnull=False)
+    opinions = _own_opinions().filter(latest, confidence__isnull=False)
     opinions = opinions.exclude(for_check__in=Check.objects.filter(review_state=ReviewState.SECOND))
     blind = opinions.filter(blind_sample=True, saw_prediction=False).order_by("-pk")
     # One row for each check: two reviewers of one check are not two tests of the model.
-    rows = blind.values_list("for_check", "label", "prediction__label", "prediction__confidence")
+    rows = blind.values_list("for_check", "label", "predicted_label", "confidence")
     tests = list({pk: (truth, guess, confidence or 0.0) for pk, truth, guess, confidence in rows}.values())
     pairs = Counter((truth, guess) for truth, guess, _ in tests)
     bins = _calibration(tests)
@@ -176,13 +176,14 @@ def _sway(seen: QuerySet[Annotation], blind: dict[int, Bin]) -> Sway | None:
     The queue serves doubtful checks first, and blind ones at random, so the plain rates would
     differ even if the suggestion swayed nobody.
     """
-    bands = seen.values_list(Floor(F("prediction__confidence") * (BINS * BELOW_ONE))).annotate(
-        hits=Count("pk", filter=Q(label=F("prediction__label"))), count=Count("pk")
+    below = (When(confidence__lt=(n + 1) / (BINS * BELOW_ONE), then=n) for n in range(BINS))
+    bands = seen.values_list(Case(*below)).annotate(
+        hits=Count("pk", filter=Q(label=F("predicted_label"))), count=Count("pk")
     )
     pairs = [
-        (rate, blind[int(number)].accuracy)
+        (rate, blind[number].accuracy)
         for number, hits, count in bands
-        if int(number) in blind and (rate := proportion(hits, count))
+        if number in blind and (rate := proportion(hits, count))
     ]
     if not pairs:
         return None

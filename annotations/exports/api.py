@@ -94,9 +94,7 @@ class ExportCount(DeskView):
         """How many checks an export would hold."""
         services.require_editor(self.user)
         options = parse(ExportInput.read(request.query_params))
-        return Response(
-            {"count": selection.selected(options).count(), "left_out": selection.left_out(options)}
-        )
+        return Response(selection.summary(options))
 
 
 class ExportDetail(DeskView):

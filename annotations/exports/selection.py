@@ -1,14 +1,24 @@
 """Which checks an export holds."""
 
+from datetime import datetime, time
+from typing import Any
+
 from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
+from django.utils import timezone
 
 from annotations.exports.options import Options
 from annotations.models import Annotation, Origin
 from factcheck.claims import tags
-from factcheck.claims.models import Check, ReviewState
+from factcheck.claims.models import Check, Claim, Import, ReviewState
 from verifier.labels import CaptionLabel
 
-PRIVATE = Q(claim__private=True) | Q(imported_from__private=True)
+# Unlike a join, this reads a check's claim only once its other conditions hold.
+_PRIVATE_CLAIM = Exists(Claim.objects.filter(pk=OuterRef("claim"), private=True))
+PRIVATE = Q(_PRIVATE_CLAIM) | Q(imported_from__in=Import.objects.filter(private=True))
+FINAL_LABEL = Q(label__gt="", label=F("for_check__final_label"))
+FINAL_CAPTION = Q(caption__gt="", caption=F("for_check__final_caption"))
+
+CheckIds = QuerySet[Annotation, Any]
 
 
 def selected(options: Options) -> QuerySet[Check]:
@@ -16,10 +26,10 @@ def selected(options: Options) -> QuerySet[Check]:
     return _filtered(options).filter(~PRIVATE & _shelved(options) & _labelled(options)).order_by("pk")
 
 
-def left_out(options: Options) -> list[str]:
-    """How many checks match the filters and still stay behind, by reason: "3 private"."""
+def summary(options: Options) -> dict[str, Any]:
+    """The `count` of selected checks, and those `left_out` that match the filters, by reason: "3 private"."""
     shelved, labelled = _shelved(options), _labelled(options)
-    reasons = {"private": PRIVATE & shelved & labelled}
+    reasons = {"private": shelved & labelled & PRIVATE}
     if not options.archived:
         reasons["archived"] = ~shelved & labelled
     if not options.all:
@@ -28,10 +38,16 @@ def left_out(options: Options) -> list[str]:
         others, captioned = shelved & ~labelled & ~disputed, ~Q(final_caption="")
         reasons["with only a caption label, which this format lacks"] = others & captioned
         reasons["without a final label"] = others & ~captioned
-    counts = _filtered(options).aggregate(
-        **{f"count_{number}": Count("pk", filter=rule) for number, rule in enumerate(reasons.values())}
+    wanted, *counts = (
+        _filtered(options)
+        .aggregate(
+            wanted=Count("pk", filter=shelved & labelled),
+            **{f"count_{number}": Count("pk", filter=rule) for number, rule in enumerate(reasons.values())},
+        )
+        .values()
     )
-    return [f"{count:,} {reason}" for reason, count in zip(reasons, counts.values(), strict=True) if count]
+    left_out = [f"{count:,} {reason}" for reason, count in zip(reasons, counts, strict=True) if count]
+    return {"count": wanted - counts[0], "left_out": left_out}
 
 
 def _shelved(options: Options) -> Q:
@@ -49,45 +65,52 @@ def _filtered(options: Options) -> QuerySet[Check]:
     lookups = {
         "imported_from": options.import_id,
         "claim__tags__name": tags.normal(options.tag),
-        "created_at__date__gte": options.since,
-        "created_at__date__lte": options.until,
+        "created_at__gte": options.since and timezone.make_aware(datetime.combine(options.since, time.min)),
+        "created_at__lte": options.until and timezone.make_aware(datetime.combine(options.until, time.max)),
     }
     checks = Check.objects.filter(**{lookup: value for lookup, value in lookups.items() if value})
-    assured = (blind() if options.blind else Q()) | (_twice_reviewed() if options.twice_reviewed else Q())
-    return checks.filter(assured & (_corrected() if options.corrected else Q()))
+    assured = [
+        ids for ids, asked in ((blind(), options.blind), (_twice_reviewed(), options.twice_reviewed)) if asked
+    ]
+    if assured:
+        checks = checks.filter(pk__in=assured[0].union(*assured[1:]))
+    return checks.filter(pk__in=_corrected()) if options.corrected else checks
 
 
-def reviews() -> QuerySet[Annotation]:
-    return Annotation.objects.standing().filter(for_check=OuterRef("pk")).exclude(origin=Origin.IMPORT)
+def answered() -> CheckIds:
+    """By a person on the desk."""
+    return _reviews().filter(is_answer=True)
 
 
-def _final_label() -> Q:
-    return Q(label=OuterRef("final_label")) & ~Q(label="")
+def blind() -> CheckIds:
+    unswayed = answered().filter(saw_prediction=False, saw_answers=False)
+    return unswayed.filter(FINAL_LABEL | (Q(label="") & FINAL_CAPTION))
 
 
-def _final_caption() -> Q:
-    return Q(caption=OuterRef("final_caption")) & ~Q(caption="")
+def _twice_reviewed() -> CheckIds:
+    several = (
+        Annotation.objects.values("for_check").alias(rows=Count("*")).filter(rows__gte=2)
+    )  # The quick part.
+    return (
+        answered()
+        .filter(for_check__in=several)
+        .alias(people=Count("author", distinct=True))
+        .filter(people__gte=2)
+    )
 
 
-def _corrected() -> Q:
+def _corrected() -> CheckIds:
     """Against the prediction of the time, so that a better model does not unmake a correction."""
-    label = _final_label() & Q(prediction__label__gt="") & ~Q(prediction__label=F("label"))
+    labels = _reviews().filter(FINAL_LABEL, predicted_label__gt="").exclude(predicted_label=F("label"))
     chance = "prediction__signals__out_of_context"
     # Both bounds, since a JSON null sorts above every number in SQLite and below in PostgreSQL.
-    caption = _final_caption() & (
+    captions = _reviews().filter(
+        FINAL_CAPTION,
         Q(caption=CaptionLabel.PRISTINE, **{f"{chance}__gte": 0.5, f"{chance}__lte": 1})
-        | Q(caption=CaptionLabel.OUT_OF_CONTEXT, **{f"{chance}__gte": 0, f"{chance}__lt": 0.5})
+        | Q(caption=CaptionLabel.OUT_OF_CONTEXT, **{f"{chance}__gte": 0, f"{chance}__lt": 0.5}),
     )
-    return Q(Exists(reviews().filter(label | caption)))
+    return labels.union(captions)
 
 
-def blind() -> Q:
-    unswayed = reviews().filter(is_answer=True, saw_prediction=False, saw_answers=False)
-    return Q(Exists(unswayed.filter(_final_label() | (Q(label="") & _final_caption()))))
-
-
-def _twice_reviewed() -> Q:
-    people = (
-        reviews().filter(is_answer=True).values("for_check").annotate(people=Count("author", distinct=True))
-    )
-    return Q(Exists(people.filter(people__gte=2)))
+def _reviews() -> CheckIds:
+    return Annotation.objects.standing().exclude(origin=Origin.IMPORT).values("for_check")

@@ -119,7 +119,7 @@ def remove(user: User, export_id: int) -> None:
 
 def _create(user: User | None, options: Options) -> Export:
     if not selection.selected(options).exists():
-        reasons = selection.left_out(options)
+        reasons = selection.summary(options)["left_out"]
         raise ValidationError(
             f"There is nothing to export. Left out: {', '.join(reasons)}." if reasons else "No check matches."
         )

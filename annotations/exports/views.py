@@ -69,7 +69,7 @@ def _summary(asked: dict[str, Any]) -> dict[str, Any]:
         options = parse(asked)
     except ValidationError as error:
         return {"problems": error.messages}
-    return {"total": selection.selected(options).count(), "left_out": selection.left_out(options)}
+    return selection.summary(options)
 
 
 def _files(request: UserRequest) -> dict[str, Any]:

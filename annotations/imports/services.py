@@ -8,7 +8,7 @@ from django.core.exceptions import ValidationError
 from django.core.files import File
 from django.core.files.storage import default_storage
 from django.db import transaction
-from django.db.models import Count, QuerySet
+from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 
 from annotations.imports.run import run_import
@@ -41,13 +41,12 @@ def find(user: User, import_id: int) -> Import:
 
 def link_counts(record: Import) -> dict[str, int]:
     """How many of its checks wait for a linked image, and how many have a dead link."""
-    return record.checks.aggregate(
-        waiting=Count("pk", filter=image_links.WAITING), dead=Count("pk", filter=image_links.DEAD)
-    )
+    kinds = {"waiting": image_links.pending(), "dead": image_links.DEAD}
+    return {name: record.checks.filter(image_links.having(kind)).count() for name, kind in kinds.items()}
 
 
 def refetch(user: User, record: Import) -> int:
-    return act(user, record.checks.filter(image_links.DEAD), "refetch")
+    return act(user, record.checks.filter(image_links.having(image_links.DEAD)), "refetch")
 
 
 def import_now(table: Table, *, private: bool, licence: str, progress: Callable[[int, int], None]) -> Import:

@@ -41,8 +41,10 @@ class Annotation(models.Model):
     # False for a note alone, or a caption alone beside evidence.
     is_answer = models.BooleanField(default=True)
 
-    # The newest at the time.
+    # The newest at the time, with the parts that figures over many annotations need copied here.
     prediction = models.ForeignKey(Prediction, models.SET_NULL, null=True, related_name="+")
+    predicted_label = models.CharField(max_length=24, blank=True)
+    confidence = models.FloatField(null=True)
     saw_prediction = models.BooleanField(default=False)  # Whether the author could have.
     saw_answers = models.BooleanField(default=False)  # Likewise, another person's answer.
     blind_sample = models.BooleanField(default=False)

@@ -3,8 +3,6 @@
 from dataclasses import asdict
 from typing import Any
 
-from django.db.models import Exists
-
 from annotations.exports import selection
 from annotations.training import queries
 from annotations.training.lessons import CHUNK, Lesson, profile_in_use
@@ -102,8 +100,8 @@ def _most_trustworthy(held: list[Lesson]) -> tuple[list[Lesson], str, dict[str, 
     checks = queries.labelled().filter(placement__split__in=queries.HELD_OUT)
     ids = {lesson.example.id for lesson in held}
     blind, reviewed = (
-        ids.intersection(checks.filter(rule).values_list("pk", flat=True))
-        for rule in (selection.blind(), Exists(selection.reviews().filter(is_answer=True)))
+        ids.intersection(checks.filter(pk__in=kind).values_list("pk", flat=True))
+        for kind in (selection.blind(), selection.answered())
     )
     enough = (kind for kind in (("blind", blind), ("reviews", reviewed)) if len(kind[1]) >= ENOUGH_ALONE)
     basis, ids = next(enough, ("all", ids))

@@ -21,10 +21,15 @@ from factcheck.claims.models import Check, Import, ReviewState, Status, Tag
 from factcheck.responses import refusals_as_messages
 
 # What a row shows, and what decides whether it may.
-LISTED = (
+FIELDS = (
     *("status", "created_at", "urgent", "archived", "assignee__username", "prediction", "predicted_label"),
     *("confidence", "review_state", "awaits_review", "final_label", "final_caption"),
     *("blind_draw", "second_draw", "claim__text", "claim__ocr", "claim__image__graphic"),
+)
+LISTED = (
+    Check.objects.select_related("claim__image", "assignee")
+    .only(*FIELDS)
+    .annotate(excerpt=Left("evidence__text", 160), unsure=F("prediction__signals__unsure"))
 )
 
 
@@ -51,12 +56,11 @@ def index(request: UserRequest) -> HttpResponse:
         "states": list(ReviewState),
         "statuses": list(Status),
     }
-    context["disputes"] = Check.objects.filter(review_state=ReviewState.DISPUTED, archived=False).count
+    if request.user.is_editor:
+        context["disputes"] = Check.objects.filter(review_state=ReviewState.DISPUTED, archived=False).count()
     try:
         listing = Listing(request.user, request.GET, browsing=True)
-        checks = listing.checks.select_related("claim__image", "assignee").only(*LISTED)
-        checks = checks.annotate(excerpt=Left("evidence__text", 160), unsure=F("prediction__signals__unsure"))
-        context["page"] = page = listing.page(checks)
+        context["page"] = page = listing.page(LISTED)
         tags.load_names([seen.check.claim for seen in page.checks])
         context["chosen"] = listing.chosen
     except ValidationError as error:

@@ -1,6 +1,5 @@
 """Each command starts its own servers, on loopback. PostgreSQL has Compose's options, and fsync on."""
 
-import os
 import re
 import tempfile
 import time
@@ -9,6 +8,7 @@ from pathlib import Path
 
 import click
 
+from benchmarks.made_up import open_desk
 from tests.faults.rig import FAKE_MODEL, ROOT, rows
 from tests.faults.servers import Postgres, Redis
 from tests.support.desk import Desk, wait_for
@@ -33,10 +33,7 @@ def team(folder, **settings):
             **settings,
         )
         stack.callback(desk.stop)
-        os.environ |= desk.env | {"DJANGO_SETTINGS_MODULE": "factcheck.settings"}
-        from factcheck.startup import open_desk
-
-        open_desk()
+        open_desk(**desk.env)
         yield desk
 
 

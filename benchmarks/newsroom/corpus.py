@@ -1,6 +1,5 @@
 """Fills an empty desk with made-up checks, by set-based SQL."""
 
-import itertools
 import json
 import random
 from contextlib import contextmanager
@@ -9,6 +8,7 @@ from dataclasses import asdict
 from django.db import connection
 
 from annotations.models import Annotation
+from benchmarks.made_up import WORDS, ZIPF
 from factcheck.accounts.models import User
 from factcheck.claims.jobs.predictions import COLUMNS
 from factcheck.claims.models import Check, Claim, Evidence, Prediction
@@ -16,8 +16,6 @@ from factcheck.library.models import Entry, Story
 from verifier.labels import Label, TextRelation
 from verifier.types import Result
 
-SYLLABLES = [consonant + vowel for consonant in "bdfgklmnprstvz" for vowel in "aeiou"]
-WORDS = ["".join(parts) for parts in itertools.product(SYLLABLES, repeat=3)][::7][:40_000]  # Commonest first.
 PHRASES = 200_000
 REVIEWERS = 50
 LABELS = f"(ARRAY{[label.value for label in Label]})"
@@ -73,7 +71,7 @@ def without_indexes(tables):
 def build(count):
     """All are predicted, and three in ten are labelled, over 100 days. Ten checks share each document."""
     chance, documents = random.Random(0), count // 10
-    words = chance.choices(WORDS, [1 / rank for rank in range(1, len(WORDS) + 1)], k=6 * PHRASES)
+    words = chance.choices(WORDS, cum_weights=ZIPF, k=6 * PHRASES)
     phrases = [" ".join(words[start : start + 6]) for start in range(0, len(words), 6)]
     users = User.objects.bulk_create(User(username=f"reviewer{n}", role="reviewer") for n in range(REVIEWERS))
     run("SET maintenance_work_mem = '1GB'; SET work_mem = '256MB'; SELECT setseed(0)")
@@ -106,6 +104,8 @@ def build(count):
                 id=f"2 * n + {place}",
                 for_check_id="n",
                 prediction_id="n",
+                predicted_label="guess",
+                confidence="confidence",
                 author_id=f"{users[0].pk} + (n + {place}) % {REVIEWERS}",
                 label=f"CASE WHEN {place} = 1 AND differs THEN guess ELSE label END",
                 blind_sample="blind < 0.1",

@@ -9,7 +9,7 @@ import numpy as np
 import requests
 
 from annotations.models import Annotation
-from benchmarks.newsroom.corpus import WORDS
+from benchmarks.made_up import WORDS
 from factcheck.accounts.models import User
 from factcheck.accounts.services import create_token
 from tests.support.people import site

@@ -32,7 +32,13 @@ def pending(prefix: str = "") -> Q:
 
 
 WAITING = pending("claim__") | pending("evidence__")
-DEAD = Q(claim__image_error__gt="") | Q(evidence__image_error__gt="")
+DEAD = missing() & Q(image_error__gt="")
+
+
+def having(content: Q) -> Q:
+    """Checks whose claim or evidence is `pending` or `DEAD`. It reads only what has a link."""
+    claims, evidence = (model.objects.filter(content).values("checks") for model in (Claim, Evidence))
+    return Q(pk__in=claims.union(evidence))
 
 
 def fetch_later(check_ids: Sequence[int], priority: Priority = Priority.BACKGROUND) -> None:

@@ -1,4 +1,4 @@
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 
@@ -6,9 +6,13 @@ from factcheck.accounts.models import User
 from factcheck.claims.models import Check, Image
 
 
-def checks_visible_to(user: User) -> QuerySet[Check]:
+def visible_to(user: User) -> Q:
     """Submitters reach only their own uploads."""
-    return Check.objects.all() if user.is_reviewer else Check.objects.filter(claim__submitter=user)
+    return Q() if user.is_reviewer else Q(claim__submitter=user)
+
+
+def checks_visible_to(user: User) -> QuerySet[Check]:
+    return Check.objects.filter(visible_to(user))
 
 
 def image_visible_to(user: User, sha256: str) -> Image:

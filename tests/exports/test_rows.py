@@ -52,7 +52,7 @@ def test_private_claims_and_imports_never_leave_and_archived_only_on_request(rev
 
     assert ids() == [kept.pk]
     assert ids(all=True, archived=True) == [kept.pk, archived.pk, unreviewed.pk]
-    assert selection.left_out(parse({"format": "csv"})) == [
+    assert selection.summary(parse({"format": "csv"}))["left_out"] == [
         "2 private",
         "1 archived",
         "1 without a final label",
@@ -133,7 +133,7 @@ def test_an_option_that_cannot_be_meant_is_refused(rows, asked):
 def test_factify_says_that_it_leaves_caption_labels_behind(reviewer):
     answer(reviewer, make_check(evidence="", claim_image=picture()), "", caption="pristine")
 
-    assert selection.left_out(parse({"format": "factify"})) == [
+    assert selection.summary(parse({"format": "factify"}))["left_out"] == [
         "1 with only a caption label, which this format lacks"
     ]
-    assert selection.left_out(parse({"format": "csv"})) == []
+    assert selection.summary(parse({"format": "csv"}))["left_out"] == []

@@ -93,9 +93,7 @@ class Check(Leasable):
                 "confidence", "id", condition=Q(confidence__isnull=False), name="checks_by_confidence"
             ),
             models.Index("review_state", "id", name="checks_by_review_state"),
-            models.Index(
-                "final_label", condition=Q(archived=False, review_state="settled"), name="settled_by_label"
-            ),
+            models.Index("review_state", "archived", "final_label", name="checks_by_outcome"),
             # For counting: its equal keys lie in the table's order, and those of queue_by_rank at random.
             models.Index("review_state", condition=IN_QUEUE, name="queue_by_state"),
             models.Index("status", "id", name="checks_by_status"),

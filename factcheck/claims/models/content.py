@@ -41,6 +41,11 @@ class Content(models.Model):
 
     class Meta:
         abstract = True
+        indexes = [
+            models.Index(
+                "image", "image_error", condition=models.Q(image_link__gt=""), name="%(class)s_links"
+            )
+        ]
 
     @property
     def has_picture(self) -> bool:
