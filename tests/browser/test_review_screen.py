@@ -204,10 +204,12 @@ def test_images_zoom_and_flip(visit, reviewer):
 
     press(page, "z")
     expect(shown).to_have_attribute("src", f"/images/{check.claim.image_id}/full")
+    expect(shown).to_have_js_property("naturalWidth", 640)
     width = shown.bounding_box()["width"]
     press(page, "z f 1")
 
     expect(shown).to_have_attribute("src", f"/images/{check.evidence.image_id}/full")
+    expect(shown).to_have_js_property("naturalWidth", 480)
     assert shown.bounding_box()["width"] > 2 * width
     press(page, "Escape")
     on_screen(page, check)
@@ -218,6 +220,7 @@ def test_images_are_blurred_by_ones_own_setting_or_by_anyones_flag(visit, review
     page = visit(reviewer, "/account/")
     page.get_by_label("Blur every image").check()
     page.get_by_role("button", name="Save").click()
+    expect(page.get_by_text("Saved.")).to_be_visible()
     page.goto("/review/")
     claim_side = on_screen(page, check).locator(".picture").first
 

@@ -126,7 +126,7 @@ class Rig:
             return len(self.accepted), len(self.labels), self.count("claims_prediction")
 
         before = counts()
-        wait_for(lambda: all(now > then for now, then in zip(counts(), before, strict=True)), 180)
+        wait_for(lambda: all(now > then for now, then in zip(counts(), before, strict=True)))
 
     def count(self, source):
         return rows(self.desk, f"SELECT count(*) FROM {source}")[0][0]

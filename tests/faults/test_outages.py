@@ -27,12 +27,12 @@ def test_work_goes_on_while_the_broker_is_stopped_and_after_it_comes_back_empty(
 @pytest.mark.parametrize("how", [pytest.param("stop", marks=pytest.mark.slow_fault), "kill"])
 def test_the_database_is_restarted(rig, how):
     rig.use()
-    wait_for(lambda: rig.count("claims_worker WHERE queue = 'models' AND state = 'ready'") == 2, 180)
+    wait_for(lambda: rig.count("claims_worker WHERE queue = 'models' AND state = 'ready'") == 2)
     kept, replaced = rig.model_workers()
 
     getattr(rig.database, how)()
     kill([replaced])
-    wait_for(lambda: rig.replies[503] > 3 and "_prepare failed" in rig.desk.log, 180)
+    wait_for(lambda: rig.replies[503] > 3 and "_prepare failed" in rig.desk.log)
     running = {kept, *rig.model_workers()}  # One of them started during the outage.
     assert not rig.desk.answers()
     rig.database.start()
@@ -57,7 +57,7 @@ def test_checks_wait_for_the_storage_without_using_up_their_attempts(new_rig):
         files.rename(files.with_name("away"))
         files.touch()
     rig.start()
-    wait_for(lambda: rig.desk.log.count("will wait") > 5, 180)
+    wait_for(lambda: rig.desk.log.count("will wait") > 5)
     refused = rig.submit(image=True)
     assert refused.status_code == 503
     assert "storage" in refused.json()["detail"]
@@ -85,7 +85,7 @@ def test_a_full_disk_refuses_new_work_and_loses_none(small_disk, new_rig):
                 while True:
                     os.write(ballast.fileno(), bytes(65536))
 
-        wait_for(lambda: fill() or rig.replies[503] > 12, 180)
+        wait_for(lambda: fill() or rig.replies[503] > 12)
     (small_disk / "ballast").unlink()
     if rig.database and rig.database.process.poll() is not None:
         rig.database.start()  # PostgreSQL stops itself when it cannot write its log.

@@ -26,8 +26,9 @@ def networks(monkeypatch):
 
 
 @pytest.fixture
-def workers(db, settings, networks):
+def workers(db, settings, networks, monkeypatch):
     """Runs all that is due, or one queue's share, on workers that last for the whole test."""
+    monkeypatch.setattr("factcheck.claims.jobs.switching.PATIENCE_SECONDS", 60)
     settings.TRAINING_UPKEEP_SECONDS = 3600
     each = {queue: QueueWorker(queue) for queue in Queue}
     each[Queue.MODELS].followers = []

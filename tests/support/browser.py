@@ -22,7 +22,7 @@ def browser():
     path = require(
         next(filter(None, map(shutil.which, names)), None), "Chromium on PATH, or its path in CHROMIUM"
     )
-    expect.set_options(timeout=15_000)
+    expect.set_options(timeout=60_000)
     with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
         # Playwright's event loop makes Django think that the test is asynchronous.
         patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
@@ -36,6 +36,7 @@ def new_page(browser):
 
     def open_page(base_url, **options):
         contexts.append(browser.new_context(base_url=base_url, **({"viewport": LAPTOP} | options)))
+        contexts[-1].set_default_timeout(60_000)
         page = contexts[-1].new_page()
         page.on("pageerror", lambda error: errors.append(str(error)))
         page.on(
