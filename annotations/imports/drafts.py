@@ -8,7 +8,7 @@ from typing import NamedTuple
 from annotations.imports.pictures import Pictures
 from factcheck.claims import tags
 from factcheck.claims.models import Evidence, Image
-from factcheck.files.rows import BadRow, ImageLink, Row, RowImage
+from factcheck.files.rows import BadRow, Row, link_of
 from verifier.images import ImageError
 from verifier.labels import ImageRelation, Label, TextRelation
 
@@ -91,10 +91,6 @@ def refusal(row: Row) -> str:
             "The evidence has a link or a title, and neither text nor an image. Add its text, or clear those."
         )
     return ""
-
-
-def link_of(image: RowImage | None) -> str:
-    return image.url if isinstance(image, ImageLink) else ""
 
 
 def _evidence(row: Row, image: Image | None) -> Evidence | None:

@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from annotations import settlement
-from annotations.imports.drafts import Draft, Given, link_of
+from annotations.imports.drafts import Draft, Given
 from annotations.models import Annotation, Origin
 from factcheck.claims.models import Check, Claim, Import
 from factcheck.claims.models.content import Content
-from factcheck.files.rows import Row, RowImage
+from factcheck.files.rows import Row, RowImage, link_of
 
 
 def find(drafts: Sequence[Draft]) -> dict[str, int]:

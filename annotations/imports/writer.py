@@ -7,12 +7,13 @@ from typing import Any
 from django.utils import timezone
 
 from annotations import settlement
-from annotations.imports.drafts import Draft, Given, link_of
+from annotations.imports.drafts import Draft, Given
 from annotations.imports.repeats import annotation_fields
 from annotations.models import Annotation
 from factcheck.claims import bulk, evidence_store, image_links, search, tags
 from factcheck.claims.jobs import broker
 from factcheck.claims.models import Check, Claim, Image, Import, Queue
+from factcheck.files.rows import link_of
 
 
 def add(record: Import, drafts: Sequence[Draft]) -> None:

@@ -11,7 +11,7 @@ from factcheck.claims import bulk, evidence_store, image_store
 from factcheck.claims.jobs import broker, handlers
 from factcheck.claims.models import Evidence, Image, Priority, Queue
 from factcheck.documents.document import Document, Problem
-from factcheck.files.rows import ImageLink
+from factcheck.files.rows import ImageLink, link_of
 from factcheck.library import entries
 from factcheck.library.models import Entry, Revision, Source
 from verifier.images import ImageError
@@ -47,7 +47,7 @@ def evidence_of(document: Document, image: Image | None = None) -> Evidence:
     evidence = Evidence(
         text=document.text,
         image=image,
-        image_link=document.image.url if isinstance(document.image, ImageLink) else "",
+        image_link=link_of(document.image),
         ocr=document.ocr,
         title=document.title,
         link=document.link,
