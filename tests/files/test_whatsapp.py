@@ -5,7 +5,8 @@ from tests.files.helpers import claims, png, zipped
 
 ANDROID = """12/03/2024, 14:05 - Messages and calls are end-to-end encrypted.
 12/03/2024, 14:05 - Sender One changed the subject from "News: old" to "Sender One's tips"
-12/03/2024, 14:06 - Sender One: The bridge fell: see
+12/03/2024, 14:05 - Sender One changed the subject from "Tips" to "News: new"
+12/03/2024, 14:06 - Sender "The First" One: The bridge fell: see
 the second line, @5511900000000
 12/03/2024, 14:07 - +55 11 90000-0000: IMG-20240312-WA0001.jpg (arquivo anexado)
 A caption

@@ -16,8 +16,8 @@ _WORD = r"[^\d\[\]:\n]{0,12}?"
 _WHEN = rf"\d{{1,4}}[./-] ?\d{{1,2}}[./-] ?\d{{1,4}}{_WORD}\d{{1,2}}[:.]\d\d(?:[:.]\d\d)?{_WORD}"
 _TIME_FIRST = rf"\d{{1,2}}[:.]\d\d(?:[:.]\d\d)?{_WORD}\d{{1,4}}[./-]\d{{1,2}}[./-]\d{{1,4}}"
 _START = re.compile(rf"[\u200e\u200f]*(?:\[(?P<iphone>{_WHEN}|{_TIME_FIRST})\]|(?P<android>{_WHEN})\s[-–])\s")
-# A notice such as `Ana changed the subject to "News: today"` has a colon too, but only after a quote.
-_SENDER = re.compile(r'[^:"“„«\n]{1,100}:(?:\s|$)')
+# A notice such as `Ana changed the subject to "News: today"` has a colon too, but only inside a quote.
+_SENDER = re.compile(r'(?:[^:"“„«\n]|["“„«][^:"“”»\n]{0,50}["“”»]){1,100}:(?:\s|$)')
 _IPHONE_FILE = re.compile(
     r"\u200e?<[^<>:\n]{1,30}: ?(?P<name>[^<>\n]{1,255}\.\w{2,5})>|<(?P<bare>\d{8}-[^<>\s]+) \w+>"
 )
