@@ -16,8 +16,6 @@ from verifier.learning.refit import out_of_fold, refit
 from verifier.systems import TrainingError
 from verifier.types import Case, Result
 
-NOT_FOR_TRAINING = ("validation", "test", "excluded")
-
 
 def train_head(file: Path, output: Path, *, profile: str | None, deep: bool) -> int:
     """Returns how many rows failed."""
@@ -57,14 +55,14 @@ def _replace(output: Path, draft: Path) -> None:
 
 def _read(table: Table, run: Run, *, deep: bool) -> tuple[list[Example], dict[int, Case]]:
     """The examples, and by their ids as much of their words as is needed later."""
-    labelled = [(_is_held_out(row), row.private) for row in table if isinstance(row, Row) and _has_label(row)]
+    labelled = [(row.held_out, row.private) for row in table if isinstance(row, Row) and _has_label(row)]
     has_splits = not all(held for held, _ in labelled)
 
     def is_wanted(held: bool, private: bool) -> bool:
         return not (held and has_splits) and not (private and deep)
 
     def counts(row: Row | BadRow) -> bool:
-        return not isinstance(row, Row) or (_has_label(row) and is_wanted(_is_held_out(row), row.private))
+        return not isinstance(row, Row) or (_has_label(row) and is_wanted(row.held_out, row.private))
 
     usable = sum(is_wanted(*row) for row in labelled)
     for note in table.notes:
@@ -97,10 +95,6 @@ def _require(rows: int, hint: str) -> None:
 
 def _has_label(row: Row) -> bool:
     return bool(row.text_relation or row.caption_label or row.image_relation)
-
-
-def _is_held_out(row: Row) -> bool:
-    return str(row.cells.get("split")).strip().lower() in NOT_FOR_TRAINING
 
 
 def _example(number: int, row: Row, result: Result) -> Example:

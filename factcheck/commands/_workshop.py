@@ -12,7 +12,7 @@ from factcheck.commands._output import SHOWN_FAILURES, Status
 from factcheck.commands._systems import Request
 from factcheck.config import home, limits
 from factcheck.files.rows import BadRow, Row, RowImage, link_of
-from factcheck.files.table import open_table
+from factcheck.files.table import Table, open_table
 from factcheck.verifier_setup import configured_verifier
 from verifier.images import ImageError, load_image
 from verifier.labels import CaptionLabel, ImageRelation, Label, TextRelation
@@ -33,7 +33,7 @@ class Workshop:
         self.desk.models.progress = self._report
         self.cache = resources.enter_context(closing(FeatureCache(request.cache or home() / "features")))
         self._pictures = resources.enter_context(closing(FeatureCache(scratch)))
-        self._read: dict[tuple[Path, bool], list[Example]] = {}
+        self._read: dict[tuple[Path, bool, bool], list[Example]] = {}
 
     def _report(self, sentence: str, fraction: float | None) -> None:
         if fraction is None:
@@ -43,7 +43,8 @@ class Workshop:
 
     def train(self, system: str, file: Path, folder: Path) -> None:
         validation = self.request.validation
-        rows, valid = self.read(file, system), self.read(validation, system) if validation else []
+        rows = self.read(file, system, training=True)
+        valid = self.read(validation, system) if validation else []
         if validation and not valid:
             raise TrainingError(f"{validation} has no rows that {system} can use.")
         member = train(self.request.plan(system), rows, folder, self.desk, self.cache, valid)
@@ -55,17 +56,18 @@ class Workshop:
         for substitution in member.substitutions:
             self.status.say(f"Not the paper's backbone: {substitution}.")
 
-    def read(self, file: Path, system: str) -> list[Example]:
-        key = file, system == TWITTER_COMMS
+    def read(self, file: Path, system: str, *, training: bool = False) -> list[Example]:
+        key = file, system == TWITTER_COMMS, training
         if key not in self._read:
             self._read[key] = list(self._examples(*key))
         return self._read[key]
 
-    def _examples(self, file: Path, captions: bool) -> Iterator[Example]:
+    def _examples(self, file: Path, captions: bool, training: bool) -> Iterator[Example]:
         with open_table(file) as table:
-            total, rows, done, unused = table.count(), iter(table), 0, 0
             for note in table.notes:
                 self.status.say(note)
+            total, rows = self._train_split(table) if training else (table.count(), iter(table))
+            done = unused = 0
             while batch := list(islice(rows, 64)):
                 self.status(f"Reading {table.name}", done / total)
                 done += len(batch)
@@ -82,6 +84,15 @@ class Workshop:
             if unused:
                 need = "a claim and a claim_image" if captions else "evidence, and a five-way label if any"
                 self.status.say(f"{unused:,} of {total:,} rows are left out: this system needs {need}.")
+
+    def _train_split(self, table: Table) -> tuple[int, Iterator[Row | BadRow]]:
+        """The rows and their number. A file with nothing but held-out rows was meant to be used."""
+        total = table.count()
+        held = sum(row.held_out for row in table) if "split" in table.columns else 0
+        if held in (0, total):
+            return total, iter(table)
+        self.status.say(f"{held:,} rows are left out, as not in the train split.")
+        return total - held, (row for row in table if not row.held_out)
 
     def _example(self, row: Row | BadRow, captions: bool) -> Example | str | None:
         """The cause if the row is bad, and None if it is not for this task."""

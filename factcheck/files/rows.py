@@ -60,6 +60,11 @@ class AnyRow:
     def where(self) -> str:
         return f"{self.unit} {self.line}"
 
+    @property
+    def held_out(self) -> bool:
+        """Whether a dataset's `split` column keeps it from training."""
+        return str(self.cells.get("split")).strip().lower() in ("validation", "test", "excluded")
+
 
 @dataclass(slots=True, kw_only=True)
 class Row(AnyRow):

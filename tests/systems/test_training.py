@@ -173,6 +173,15 @@ def test_a_backbones_own_code_is_never_run(lab, tmp_path, monkeypatch, backbone,
     assert not (tmp_path / "ran").exists()
 
 
+def test_only_a_datasets_train_split_is_learnt(lab, tmp_path):
+    rows = [row | {"split": "train" if n < 30 else "test"} for n, row in enumerate(lab.rows[:40])]
+
+    result = lab.train("tyche", tmp_path, "epochs=1", file=lab.write("splits.csv", rows))
+
+    assert "10 rows are left out, as not in the train split" in result.stderr
+    assert member(tmp_path).rows + member(tmp_path).validation["rows"] == 30
+
+
 def test_bad_rows_are_named_and_the_rest_are_used(lab, tmp_path):
     (lab.root / "broken.png").write_bytes(b"not a picture")
     rows = [row for row in lab.rows if row["label"] != "Refute"][:30]
