@@ -13,11 +13,15 @@ from factcheck.commands._shared import FOLDER
 @click.option("-o", "--output", type=FOLDER, required=True, help="A new folder for the ensemble.")
 def command(models: tuple[Path, ...], output: Path) -> None:
     """Combine trained models into one that averages their probabilities."""
-    from verifier.learning.folder import merge_seen
+    from verifier.learning.folder import is_tuned, merge_seen
     from verifier.systems.card import combine
 
     if len(models) < 2:
         raise click.UsageError("Name two or more models.")
+    if tuned := next(filter(is_tuned, models), None):
+        raise click.UsageError(
+            f"{tuned} was trained with --deep, and an ensemble cannot hold its tuned layers."
+        )
     with plain_errors():
         card = combine(models, output)
         merge_seen(models, output)

@@ -95,6 +95,15 @@ def test_an_ensemble_averages_its_members(lab, models, desk_always_agrees, tmp_p
     assert "is not empty" in lab.run("ensemble", *folders, "-o", tmp_path / "all").stderr
 
 
+def test_an_ensemble_refuses_a_model_whose_tuned_layers_it_would_drop(lab, models, tmp_path):
+    Head.shipped("standard").save(tmp_path / "deep")
+    (tmp_path / "deep" / "text.safetensors").touch()
+
+    result = lab.run("ensemble", models / "tyche", tmp_path / "deep", "-o", tmp_path / "all")
+
+    assert "trained with --deep" in result.stderr and not (tmp_path / "all").exists()
+
+
 @pytest.mark.parametrize(
     "change",
     [
@@ -104,6 +113,8 @@ def test_an_ensemble_averages_its_members(lab, models, desk_always_agrees, tmp_p
         {"backbones": {}},
         {"labels": ["pristine"]},
         {"weights": "0"},
+        {"rows": 10**30},
+        {"validation": {"rows": 1, "macro_f1": float("nan")}},
     ],
     ids=str,
 )

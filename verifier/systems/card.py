@@ -53,15 +53,11 @@ class Member:
         known = (
             member.system in NAMES
             and set(member.stand_ins) <= backbones.keys() <= BACKBONES.keys()
-            and all(
-                isinstance(c.name, str) and isinstance(c.revision, str | None) for c in backbones.values()
-            )
+            and all((c.name + (c.revision or "")).isprintable() for c in backbones.values())
             and member.labels
             and set(member.labels) <= set(CaptionLabel if member.judges_captions else Label)
-            and all(
-                type(n) in (int, float)
-                for n in (member.rows, *map(member.validation.get, ("rows", "macro_f1")))
-            )
+            and all(type(n) is int and 0 <= n < 2**31 for n in (member.rows, member.validation["rows"]))
+            and 0 <= member.validation["macro_f1"] <= 1
         )
         if not known:
             raise ValueError(member.system)
