@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from sklearn.metrics import roc_auc_score
 
 RESAMPLES = 1000
 BINS = 10
@@ -118,9 +117,13 @@ def _auc(answers: Sequence[Answer], positive: str) -> tuple[float | None, tuple[
     if truth.all() or not truth.any():
         return None, None
     random = np.random.default_rng(0)
-    classes = [np.flatnonzero(truth), np.flatnonzero(~truth)]
-    draws = (
-        np.concatenate([random.choice(rows, len(rows)) for rows in classes]) for _ in range(RESAMPLES // 4)
-    )
-    samples = [roc_auc_score(truth[rows], chances[rows]) for rows in draws]
-    return float(roc_auc_score(truth, chances)), interval(samples)
+    classes = chances[truth], chances[~truth]
+    samples = [_wins(*(random.choice(each, len(each)) for each in classes)) for _ in range(RESAMPLES // 4)]
+    return _wins(*classes), interval(samples)
+
+
+def _wins(positives: np.ndarray, negatives: np.ndarray) -> float:
+    """ROC AUC. scikit-learn's checks of its input would take seconds over the resamples."""
+    ordered = np.sort(negatives)
+    below, up_to = ordered.searchsorted(positives, "left"), ordered.searchsorted(positives, "right")
+    return float((below + up_to).mean() / 2 / len(negatives))
