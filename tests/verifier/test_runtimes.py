@@ -10,6 +10,7 @@ import torch
 from tokenizers import Tokenizer, models, pre_tokenizers
 from transformers import DebertaV2Config, DebertaV2ForSequenceClassification
 
+from tests.support.desk import wait_for
 from verifier import store
 from verifier.catalog import Checkpoint, Job, Settings
 from verifier.concurrency import Pool
@@ -143,8 +144,8 @@ class Doubler(torch.nn.Module):
         self.go, self.sizes = threading.Event(), []
 
     def forward(self, values):
-        self.go.wait()
         self.sizes.append(len(values))
+        self.go.wait()
         if len(values) > 4:
             raise torch.OutOfMemoryError
         if (values < 0).any():
@@ -156,7 +157,8 @@ def test_a_batch_is_halved_when_memory_runs_out_and_a_bad_item_fails_alone():
     batcher = Batcher(module := Doubler(), "cpu", torch.float32)
     threads = ThreadPoolExecutor(20)
     answers = {n: threads.submit(batcher, {"values": np.array([n], "f")}) for n in range(-1, 19)}
-    threading.Timer(0.3, module.go.set).start()
+    wait_for(lambda: sum(module.sizes) + batcher._waiting.qsize() == len(answers))
+    module.go.set()
 
     with pytest.raises(ValueError, match="negative"):
         answers.pop(-1).result()
