@@ -11,7 +11,7 @@ from factcheck.library.shelves import Shelf, picture_of, publish
 from verifier.matching.encoding import Encoding, passages, version
 from verifier.matching.ratings import split_fact_check
 from verifier.matching.sameness import Wording, compare_wording
-from verifier.matching.search import Hit, Query, search
+from verifier.matching.search import PLAUSIBLE, Hit, Query, search
 from verifier.models import Models
 from verifier.text import terms
 
@@ -41,7 +41,9 @@ def look_up(entry: Entry, encoding: Encoding, claims: Shelf, evidence: Shelf, mo
             if hit.plausible
         ]
         for rank, hit in enumerate(hits[:MOST_KEPT]):
-            compare = hit.same_photo or (shelf is claims and rank < MOST_COMPARED)
+            # Texts on two subjects can read as a conflict, so a look-alike picture is not enough.
+            alike = shelf is claims and rank < MOST_COMPARED and hit.chance >= PLAUSIBLE
+            compare = hit.same_photo or alike
             matches.append(_match(entry, shelf.entries[hit.key], hit, models if compare else None))
     return Found(matches, next((match for match in matches if _is_repeat(match, models)), None))
 

@@ -35,7 +35,9 @@ def draft_rationale(dossier: Dossier) -> str:
             paragraphs.append(
                 f"{_source(evidence, 'A fact-check')} rated the claim “{reviewed}” as {evidence.rating}."
             )
-        elif not reviewed and not any(passage in paragraph for paragraph in ["", *paragraphs]):
+        elif reviewed:
+            paragraphs.append(f"{_source(evidence, 'A fact-check')} examined the claim “{reviewed}”.")
+        elif not any(passage in paragraph for paragraph in ["", *paragraphs]):
             paragraphs.append(f"{_source(evidence, 'A source')} says: “{passage}”")
     return "\n\n".join(paragraphs)
 

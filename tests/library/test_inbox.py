@@ -221,3 +221,11 @@ def test_pages_count_down_the_work_that_the_models_have_left(settle, reviewer, s
 
     assert "caught up" in site(reviewer).get("/backlog/").text
     assert 'id="backlog"' not in site(reviewer).get("/").text
+
+
+def test_the_draft_rationale_cites_a_fact_check_that_has_no_rating(settle, editor):
+    fact_check(POST, "", publisher="Averly Checks")
+    check = make_check(POST, "")
+    settle()
+
+    assert claim_of(editor, check)["draft_rationale"] == f"Averly Checks examined the claim “{POST}”."
