@@ -29,7 +29,7 @@ def draft_rationale(dossier: Dossier) -> str:
     for seen in (seen for checks in groups or [dossier.checks] for seen in checks):
         if not (evidence := seen.check.evidence):
             continue
-        reviewed = split_fact_check(evidence.text)[0]
+        reviewed = split_fact_check(evidence.text)[0].removesuffix(".")
         passage = seen.prediction.passage if seen.prediction else ""
         if reviewed and evidence.rating:
             paragraphs.append(
