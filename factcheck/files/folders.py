@@ -177,6 +177,12 @@ def check_unpacked_size(size: int) -> None:
         raise FileError(refusal)
 
 
+def check_growth(packed: int, unpacked: int) -> None:
+    """For formats of which much is held in memory, where the limit on what a ZIP unpacks to is too high."""
+    if unpacked > max(20 * MB, 100 * packed):
+        raise FileError("This file unpacks to over 100 times its size. Save the table as CSV.")
+
+
 def check_image_size(size: int, name: str) -> None:
     if refusal := limits().refusal("image_mb", size / MB, f"The image {name}"):
         raise ImageError(refusal)

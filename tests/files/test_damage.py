@@ -58,8 +58,10 @@ ODD_VALUES = [
 ]
 
 
-def parquet(rows):
-    pyarrow.parquet.write_table(pyarrow.Table.from_pylist(rows), file := io.BytesIO(), compression=None)
+def parquet(rows, compression=None):
+    pyarrow.parquet.write_table(
+        pyarrow.Table.from_pylist(rows), file := io.BytesIO(), compression=compression
+    )
     return file.getvalue()
 
 
@@ -154,3 +156,15 @@ def test_a_json_item_with_too_many_values_is_refused(read, monkeypatch, content)
     monkeypatch.setattr(json_items, "MAX_ITEM_VALUES", 1000)
     with pytest.raises(FileError, match="millions of values"):
         read(content % json.dumps({"claim": [[]] * 1000}), "rows.json")
+
+
+@pytest.mark.parametrize("cell", [lambda: "a" * 21_000_000, lambda: [True] * 3_000_000], ids=["text", "list"])
+def test_a_small_parquet_file_with_a_huge_cell_is_refused_unread(read, cell):
+    with pytest.raises(FileError, match="100 times its size"):
+        read(parquet([{"claim": cell()}], "zstd"), "rows.parquet")
+
+
+def test_a_value_that_parquet_stores_once_counts_for_each_row(read, set_limit):
+    set_limit("UNPACKED_MB", 1)
+    with pytest.raises(FileError, match="FACTCHECK_MAX_UNPACKED_MB"):
+        read(parquet([{"claim": "a" * 10_000}] * 200), "rows.parquet")

@@ -12,10 +12,9 @@ from typing import Any
 import openpyxl
 from openpyxl.utils.escape import unescape as unescape_xml
 
-from factcheck.config import MB
 from factcheck.files.columns import distinct, header_score
 from factcheck.files.csv_writer import PROBLEM_COLUMN, unescape
-from factcheck.files.folders import Member, check_archive
+from factcheck.files.folders import Member, check_archive, check_growth
 from factcheck.files.formats.sheet import (
     HEADER_SEARCH_ROWS,
     SPREADSHEET_ROWS,
@@ -38,7 +37,8 @@ def read(member: Member, resources: ExitStack) -> list[Sheet]:
     with _damage_explained():
         archive = zipfile.ZipFile(file)
         check_archive(archive)
-        _refuse_bomb(archive)
+        parts = archive.infolist()
+        check_growth(sum(part.compress_size for part in parts), sum(part.file_size for part in parts))
         workbook = openpyxl.load_workbook(file, read_only=True, data_only=True, keep_links=False)
     resources.callback(workbook.close)
     notes = []
@@ -53,13 +53,6 @@ def read(member: Member, resources: ExitStack) -> list[Sheet]:
     if not sheets:
         raise FileError("This workbook is empty.")
     return [sheet for sheet in sheets if header_score(sheet.columns)] or sheets[:1]
-
-
-def _refuse_bomb(archive: zipfile.ZipFile) -> None:
-    """Much of a workbook is held in memory, where the limit on what a ZIP unpacks to is far too high."""
-    unpacked = sum(info.file_size for info in archive.infolist())
-    if unpacked > max(20 * MB, 100 * sum(info.compress_size for info in archive.infolist())):
-        raise FileError("This workbook unpacks to over 100 times its size. Save the table as CSV.")
 
 
 def _read_worksheet(member: Member, worksheet: Any, notes: list[str], siblings: int) -> Sheet | None:

@@ -1,5 +1,6 @@
 """Parquet, with images as paths, links or embedded bytes."""
 
+import os
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
@@ -7,7 +8,7 @@ import pyarrow
 import pyarrow.parquet
 
 from factcheck.files.columns import distinct
-from factcheck.files.folders import Member, check_unpacked_size
+from factcheck.files.folders import Member, check_growth, check_unpacked_size
 from factcheck.files.formats.sheet import Record, Sheet
 from factcheck.files.rows import FileError
 from factcheck.files.text import storable
@@ -19,16 +20,17 @@ def read(member: Member, resources: ExitStack) -> Sheet:
     with _damage_explained():
         source = resources.enter_context(member.open_seekable())
         file = pyarrow.parquet.ParquetFile(source, buffer_size=1 << 20, pre_buffer=False)
-        groups = map(file.metadata.row_group, range(file.num_row_groups))
-        check_unpacked_size(sum(group.total_byte_size for group in groups))
+        _check_size(file.metadata, source.seek(0, os.SEEK_END))
         columns = distinct(map(storable, file.schema_arrow.names))
 
     def records() -> Iterator[Record]:
         with _damage_explained():
-            batches, number = file.iter_batches(BATCH_ROWS, use_threads=False), 0
-            rows = (row for batch in batches for row in batch.rename_columns(columns).to_pylist())
-            for number, cells in enumerate(rows, 1):
-                yield Record(number, cells)
+            number = unpacked = 0
+            for batch in file.iter_batches(BATCH_ROWS, use_threads=False):
+                # A value that many rows share is stored once, so the stated size says too little.
+                check_unpacked_size(unpacked := unpacked + batch.nbytes)
+                for cells in batch.rename_columns(columns).to_pylist():
+                    yield Record(number := number + 1, cells)
             # Arrow stops without a word at a page that holds fewer rows than it should.
             if number != file.metadata.num_rows:
                 raise ValueError(number)
@@ -41,6 +43,16 @@ def read(member: Member, resources: ExitStack) -> Sheet:
         unit="row",
         size=file.metadata.num_rows,
     )
+
+
+def _check_size(metadata: pyarrow.parquet.FileMetaData, packed: int) -> None:
+    unpacked = 0
+    for group in map(metadata.row_group, range(metadata.num_row_groups)):
+        values = sum(group.column(n).num_values for n in range(group.num_columns))
+        # A list's repeated items take no room in the file, and eight bytes or more each once read.
+        unpacked += group.total_byte_size + 8 * max(0, values - group.num_rows * group.num_columns)
+    check_unpacked_size(unpacked)
+    check_growth(packed, unpacked)
 
 
 @contextmanager
