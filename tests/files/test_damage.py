@@ -158,10 +158,9 @@ def test_a_json_item_with_too_many_values_is_refused(read, monkeypatch, content)
         read(content % json.dumps({"claim": [[]] * 1000}), "rows.json")
 
 
-@pytest.mark.parametrize("cell", [lambda: "a" * 21_000_000, lambda: [True] * 3_000_000], ids=["text", "list"])
-def test_a_small_parquet_file_with_a_huge_cell_is_refused_unread(read, cell):
+def test_a_small_parquet_file_with_a_huge_cell_is_refused_unread(read):
     with pytest.raises(FileError, match="100 times its size"):
-        read(parquet([{"claim": cell()}], "zstd"), "rows.parquet")
+        read(parquet([{"claim": "a" * 21_000_000}], "zstd"), "rows.parquet")
 
 
 def test_a_value_that_parquet_stores_once_counts_for_each_row(read, set_limit):

@@ -20,7 +20,10 @@ def read(member: Member, resources: ExitStack) -> Sheet:
     with _damage_explained():
         source = resources.enter_context(member.open_seekable())
         file = pyarrow.parquet.ParquetFile(source, buffer_size=1 << 20, pre_buffer=False)
-        _check_size(file.metadata, source.seek(0, os.SEEK_END))
+        # Only the groups' sizes: asking for a damaged column's metadata makes Arrow abort the process.
+        groups = map(file.metadata.row_group, range(file.num_row_groups))
+        check_unpacked_size(stated := sum(group.total_byte_size for group in groups))
+        check_growth(source.seek(0, os.SEEK_END), stated)
         columns = distinct(map(storable, file.schema_arrow.names))
 
     def records() -> Iterator[Record]:
@@ -43,16 +46,6 @@ def read(member: Member, resources: ExitStack) -> Sheet:
         unit="row",
         size=file.metadata.num_rows,
     )
-
-
-def _check_size(metadata: pyarrow.parquet.FileMetaData, packed: int) -> None:
-    unpacked = 0
-    for group in map(metadata.row_group, range(metadata.num_row_groups)):
-        values = sum(group.column(n).num_values for n in range(group.num_columns))
-        # A list's repeated items take no room in the file, and eight bytes or more each once read.
-        unpacked += group.total_byte_size + 8 * max(0, values - group.num_rows * group.num_columns)
-    check_unpacked_size(unpacked)
-    check_growth(packed, unpacked)
 
 
 @contextmanager
