@@ -4,6 +4,7 @@ from django.core.exceptions import ValidationError
 from django.http import HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from annotations.exports import selection, services
@@ -25,11 +26,9 @@ def page(request: UserRequest) -> HttpResponse:
     if request.method == "POST":
         with refusals_as_messages(request):
             export = services.start(request.user, parse(asked))
-            return (
-                redirect("download-export", export.pk)
-                if export.file and not export.name
-                else redirect("export")
-            )
+            if export.file and not export.name:
+                return redirect("download-export", export.pk)
+            return redirect(f"{reverse('export')}#files")
     context = filter_choices(request.user) | {"formats": FORMATS, "asked": asked}
     return render(request, "exports/export.html", context | _summary(asked) | _files(request))
 

@@ -32,6 +32,7 @@ def test_an_empty_export_says_what_was_left_out(editor, predicted):
     page = site(editor).post("/export/", {"format": "csv"}).text
 
     assert "There is nothing to export. Left out: 1 without a final label." in page
+    assert "<strong>0 checks.</strong>" in page
     assert not Export.objects.exists()
 
 
