@@ -7,7 +7,7 @@ from annotations import visibility
 from annotations.queries import in_full
 from annotations.visibility import Seen
 from factcheck.accounts.models import User
-from factcheck.claims.models import Claim, Evidence, Status
+from factcheck.claims.models import Claim, Evidence, Priority, Status
 from factcheck.library import entries, pairing
 from factcheck.library.models import Encoded, Entry, Match
 from factcheck.library.queries import Line, claims_visible_to
@@ -87,6 +87,12 @@ class Dossier:
         if self.entry.fingerprint:
             return self.entry.status in UNDER_WAY
         return self._was_predicting
+
+    @property
+    def waits_for_a_backlog(self) -> bool:
+        if self.entry.fingerprint:
+            return self.entry.priority >= Priority.BULK
+        return all(seen.check.priority >= Priority.BULK for seen in self.checks)
 
     @property
     def is_first_search(self) -> bool:

@@ -22,6 +22,7 @@ SAME_WORDS_COSINE = 0.7
 EVIDENCE_COSINE = 0.25
 # Fewer terms than this say nothing apart from their picture: "Look at this".
 STANDS_ALONE = 4
+MOSTLY_WORDS = 8  # A picture with this many terms in it is a screenshot or a meme.
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,7 +39,7 @@ def look_up(entry: Entry, encoding: Encoding, claims: Shelf, evidence: Shelf, mo
         hits = [
             hit
             for hit in search(query, shelf, models, besides=entry.pk, least_cosine=cosine)
-            if hit.plausible
+            if hit.plausible and not _only_a_like_layout(entry, shelf.entries[hit.key], hit)
         ]
         for rank, hit in enumerate(hits[:MOST_KEPT]):
             # Texts on two subjects can read as a conflict, so a look-alike picture is not enough.
@@ -75,6 +76,12 @@ def caption(content: Claim | Evidence) -> str:
     reviewed, _, body = split_fact_check(content.text)
     opening = next((span.of(body) for span in passages(body[:2_000])), "")
     return reviewed or opening or content.title or content.ocr
+
+
+def _only_a_like_layout(entry: Entry, other: Entry, hit: Hit) -> bool:
+    """To the picture model, any two screenshots of text are alike."""
+    wordy = all(len(terms(each.content.ocr)) >= MOSTLY_WORDS for each in (entry, other))
+    return wordy and not hit.same_photo and hit.chance < PLAUSIBLE
 
 
 def _match(entry: Entry, other: Entry, hit: Hit, models: Models | None) -> Match:

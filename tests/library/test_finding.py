@@ -254,3 +254,28 @@ def test_predictions_go_on_while_a_search_model_is_missing(settle, fake_verifier
 
     assert claim_of(reviewer, check)["checks"][0]["status"] == "done"
     assert "Could not download the sentence model." in site(reviewer).get(f"/claims/{check.claim_id}/").text
+
+
+@pytest.mark.parametrize(
+    ("texts", "sightings"),
+    [
+        (("", ""), 1),
+        (
+            (
+                "Harbour bridge collapsed Monday night killing nobody council engineers report",
+                "Fruit prices doubled Saturday market stallholders blame weather imports diesel",
+            ),
+            0,
+        ),
+    ],
+)
+def test_a_like_picture_is_no_sighting_between_screenshots_of_other_words(
+    settle, fake_verifier, texts, sightings
+):
+    fake_verifier.picture_vector = lambda _: fake_verifier.models.sentence()("one look")
+    for seed, text in enumerate(texts):
+        fake_verifier.answer = lambda case, text=text: result(case, claim_ocr=text)
+        check = make_check("", "", claim_image=picture(seed))
+        settle()
+
+    assert check.claim.entry.matches.count() == sightings

@@ -4,7 +4,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from factcheck.claims.models import Check, Claim, Worker
+from factcheck.claims.models import Check, Claim, Priority, Worker
 from factcheck.demo import drawings
 from factcheck.library import entries
 from factcheck.library.models import Entry, Story
@@ -229,3 +229,13 @@ def test_the_draft_rationale_cites_a_fact_check_that_has_no_rating(settle, edito
     settle()
 
     assert claim_of(editor, check)["draft_rationale"] == f"Averly Checks examined the claim “{POST}”."
+
+
+def test_a_claim_in_a_backlog_says_how_to_search_for_it_first(work, reviewer):
+    check = make_check(POST, "", priority=Priority.BULK)
+    client, path = site(reviewer), f"/claims/{check.claim_id}/"
+    assert "in line behind other work" in client.get(path).text
+    work()
+    assert "in line behind other work" in client.get(path).text
+
+    assert "Searching the library" in client.post(f"{path}search/", follow=True).text
