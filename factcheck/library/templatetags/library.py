@@ -18,4 +18,6 @@ def heading(evidence: Evidence) -> str:
     """Never a fact-check's claim by itself, which would read as the evidence's own word."""
     opening = evidence.text[:1000]
     claim, _, _ = split_fact_check(opening)
-    return (evidence.title or (f"Fact-check of “{claim}”" if claim else opening) or "An image")[:300]
+    return (
+        evidence.title or (f"Fact-check of “{claim}”" if claim else opening) or evidence.ocr or "An image"
+    )[:300]
