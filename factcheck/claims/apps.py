@@ -7,4 +7,6 @@ class ClaimsConfig(AppConfig):
     name = "factcheck.claims"
 
     def ready(self) -> None:
-        import_module(f"{self.name}.search")  # It prepares each new connection.
+        """These prepare each new connection."""
+        import_module("factcheck.write_turns")
+        import_module(f"{self.name}.search")

@@ -1,14 +1,17 @@
+import threading
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 import pytest
 import requests
-from django.db import connection
+from django.db import connection, transaction
 
 from annotations.models import Annotation
 from factcheck.accounts.services import create_token
 from factcheck.claims.models import Check, Prediction
 from tests.support.checks import make_check
+from tests.support.review import answer
 
 CHECKS = 120
 
@@ -44,3 +47,24 @@ def test_eight_reviewers_and_a_worker_lose_nothing_and_never_share_a_check(
     assert Check.objects.filter(final_label="Refute").count() == CHECKS
     work()
     assert Prediction.objects.count() == CHECKS
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_label_gets_in_between_the_batches_of_a_long_job(reviewer):
+    check, begun, labelled = make_check(), threading.Event(), threading.Event()
+
+    def long_job():
+        with closing(connection):
+            for _ in range(40):
+                with transaction.atomic():
+                    begun.set()
+                    if labelled.wait(0.25):
+                        return "let it in"
+
+    with ThreadPoolExecutor(1) as pool:
+        job = pool.submit(long_job)
+        begun.wait()
+        answer(reviewer, check)
+        labelled.set()
+
+    assert job.result() == "let it in"
