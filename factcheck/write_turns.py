@@ -14,6 +14,7 @@ from django.dispatch import receiver
 from filelock import FileLock
 
 PATIENCE_SECONDS = 10
+WRITES = ("BEGIN IMMEDIATE", "INSERT", "UPDATE", "DELETE")
 
 
 @receiver(connection_created)
@@ -22,10 +23,10 @@ def take_turns(connection: Any, **_: Any) -> None:
         connection.execute_wrappers.insert(0, _in_turn)
 
 
-def _in_turn(execute: Callable[..., Any], sql: str, *arguments: Any) -> Any:
-    if sql != "BEGIN IMMEDIATE":
-        return execute(sql, *arguments)
+def _in_turn(execute: Callable[..., Any], sql: str, parameters: Any, many: bool, context: Any) -> Any:
+    if context["connection"].connection.in_transaction or not sql.startswith(WRITES):
+        return execute(sql, parameters, many, context)
     with ExitStack() as turn:
         with suppress(OSError):  # A time-out or a full disk. SQLite's own lock is what keeps the data safe.
             turn.enter_context(FileLock(settings.HOME / "turn.lock").acquire(PATIENCE_SECONDS, 0.005))
-        return execute(sql, *arguments)
+        return execute(sql, parameters, many, context)
