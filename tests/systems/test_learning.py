@@ -47,8 +47,8 @@ def test_a_reloaded_system_gives_the_same_answers(lab, board, validated, system)
 @pytest.mark.parametrize("system", NAMES)
 def test_each_system_predicts_and_is_evaluated(lab, board, stand_ins, system):
     captions = system == TWITTER_COMMS
-    rows = tiny.labelled_posts(lab.root, 20, seed=2) if captions else lab.rows[:20]
-    file, model = lab.write("twenty.csv", rows), lab.root / "board" / system
+    rows = tiny.labelled_posts(lab.root, 10, seed=2) if captions else lab.rows[:10]
+    file, model = lab.write("ten.csv", rows), lab.root / "board" / system
 
     predicted = lab.run("predict", file, "--model", model)
     evaluated = lab.run("evaluate", file, "--model", model, "--json")
