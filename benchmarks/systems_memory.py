@@ -1,7 +1,7 @@
 """Peak resident memory of `factcheck train --system`, for one epoch on a made-up file of Factify's shape.
 
 The backbones have the real ones' widths but next to no layers, and read 16 tokens. So a run takes minutes,
-and shows what the rows cost. A real backbone's weights and one batch's activations come on top.
+and shows what the rows cost. With --real, on a few rows, it shows what the backbones and a batch cost.
 """
 
 import argparse
@@ -84,12 +84,15 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("systems", nargs="*", default=["greeny", "truthformers", "twitter-comms"])
     parser.add_argument("--rows", type=int, default=35_000)
+    parser.add_argument("--real", action="store_true", help="the real backbones, with every default")
     arguments = parser.parse_args()
     with TemporaryDirectory() as scratch:
         file = write_rows(Path(scratch), arguments.rows)
-        # Elsewhere, because a child's peak starts from the size of its parent.
-        with ProcessPoolExecutor(1) as pool:
-            options = ["--set=tokens=16", *pool.submit(shallow_backbones, Path(scratch)).result()]
+        options = []
+        if not arguments.real:
+            # Elsewhere, because a child's peak starts from the size of its parent.
+            with ProcessPoolExecutor(1) as pool:
+                options = ["--set=tokens=16", *pool.submit(shallow_backbones, Path(scratch)).result()]
         for system in arguments.systems:
             measure(system, file, options)
 

@@ -127,17 +127,19 @@ def _hits(searched: Index, terms: list[str]) -> RawSQL | list[int]:
     if _on_sqlite():
         return RawSQL(f"SELECT rowid FROM {table} WHERE words MATCH %s", [" ".join(f'"{t}"' for t in terms)])
     phrases = " && ".join(["phraseto_tsquery('simple', search_text(%s))"] * len(terms))
-    hits = f"SELECT {key} FROM {table} WHERE words @@ ({phrases})"
-    # For a page of results PostgreSQL walks back from the newest row, which is quick only if many match.
-    # Collecting the hits is quick only if few do. The newest rows tell which it is.
+    hits = f"SELECT {key} FROM {table} WHERE words @@ %s::tsquery"
     newest = f"SELECT * FROM {table} ORDER BY {key} DESC LIMIT {2 * FEW_HITS}"
     with connection.cursor() as cursor:
-        cursor.execute(f"SELECT 1 FROM ({newest}) newest WHERE words @@ (SELECT {phrases}) LIMIT 20", terms)
+        cursor.execute(f"SELECT {phrases}", terms)  # Once, or PostgreSQL would work it out for every row.
+        query = cursor.fetchone()
+        # For a page of results PostgreSQL walks back from the newest row, which is quick only if many match.
+        # Collecting the hits is quick only if few do. The newest rows tell which it is.
+        cursor.execute(f"SELECT 1 FROM ({newest}) newest WHERE words @@ %s::tsquery LIMIT 20", query)
         if cursor.rowcount < 20:
-            cursor.execute(f"WITH hits AS MATERIALIZED ({hits}) SELECT * FROM hits LIMIT {FEW_HITS}", terms)
+            cursor.execute(f"WITH hits AS MATERIALIZED ({hits}) SELECT * FROM hits LIMIT {FEW_HITS}", query)
             if cursor.rowcount < FEW_HITS:
                 return [pk for (pk,) in cursor.fetchall()]
-    return RawSQL(hits, terms)
+    return RawSQL(hits, query)
 
 
 def _on_sqlite() -> bool:

@@ -119,3 +119,9 @@ def test_a_cropped_photo_with_a_new_caption_shows_its_original(visit, drain, edi
     for path in (page.url, f"{page.url}report/", "/?show=all", "/library/", "/library/sources/"):
         page.goto(path)
         assert accessibility_faults(page) == []
+
+
+def test_hashtags_alone_conflict_with_nothing(verifier):
+    assert (
+        compare_wording("#Sandy #NYC http://t.co/a", "A shark swims in #Boston", verifier.models) == "other"
+    )

@@ -8,7 +8,7 @@ import regex
 
 from verifier.differences import find_differences
 from verifier.matching.encoding import is_english
-from verifier.text import WORD, clean, digits
+from verifier.text import TAG, WORD, clean, digits
 
 if TYPE_CHECKING:
     from verifier.models import Models
@@ -34,11 +34,12 @@ class Wording(StrEnum):
 
 
 def compare_wording(first: str, second: str, models: "Models") -> Wording:
+    only_tags = not all(WORD.search(clean(TAG.sub("", text))) for text in (first, second))
     first, second = (WRAPPING.sub("", clean(text)) for text in (first, second))
     words = [TOKEN.findall(text.casefold()) for text in (first, second)]
     if words[0] == words[1]:
         return Wording.SAME
-    if not all(words):
+    if only_tags or not all(words):  # Hashtags name a topic, and state nothing.
         return Wording.OTHER
     multilingual = not (is_english(first) and is_english(second))
     model, one, other = models.entailment(multilingual=multilingual), first[:LONGEST], second[:LONGEST]
