@@ -50,7 +50,9 @@ class Listing:
     def page(self, loading: QuerySet[Check], size: int = paging.PAGE_SIZE) -> Page:
         """`loading` holds every check, and says what to load with each."""
         by_confidence = self.sort in BY_CONFIDENCE
-        wanted = for_the_first_few(self.filters) if by_confidence and self.chosen else self.filters
+        wanted = self.filters
+        if by_confidence and self.chosen:
+            wanted = for_the_first_few(wanted, "confidence")
         rows, next_cursor = paging.page(
             loading.filter(self.allowed, wanted),
             self.cursor,

@@ -18,21 +18,12 @@ from factcheck.accounts.models import Role, User
 from factcheck.claims.models import Check, ReviewState
 from factcheck.claims.models.checks import IN_QUEUE
 
+Ids = QuerySet[Check, int]
+
 
 def waiting_for(user: User, chosen: Mapping[str, Any]) -> QuerySet[Check]:
     """Checks that this reviewer could be served, leaving aside who holds them now."""
-    user.require(Role.REVIEWER, "review checks")
-    unswayed = ~visibility.answered_by(user) & ~visibility.exposed_to(user, Exposure.Kind.ANSWERS)
-    wanted = filters.condition(user, chosen, browsing=True)
-    checks = Check.objects.filter(
-        IN_QUEUE,
-        for_the_first_few(IN_QUEUE & wanted) if chosen else wanted,
-        Q(review_state=ReviewState.OPEN) | unswayed,
-        ~_skipped(user),
-    )
-    if "assignee" not in chosen:
-        checks = checks.filter(Q(assignee=None) | Q(assignee=user) | Q(review_state=ReviewState.SECOND))
-    return checks
+    return _open_to(user, chosen).filter(_wanted(user, chosen))
 
 
 def count_waiting(user: User, chosen: Mapping[str, Any]) -> int:
@@ -48,13 +39,23 @@ def lease(
 
     The review page holds some ahead. It names those in `besides`, which are renewed but not counted.
     """
-    waiting = waiting_for(user, chosen)
+    offered, wanted = _open_to(user, chosen), _wanted(user, chosen)
     # The lock keeps two requests by one person from each taking a check.
     turn, _ = Turn.objects.select_for_update().get_or_create(user=user)
-    ids = _renew(user, waiting, besides)[:count]
-    held = len(ids)
-    free = waiting.filter(_unheld())
-    while len(ids) < count and (pk := _pick(user, free, turn.served)):
+    ids = _renew(user, offered.filter(wanted), besides)[:count]
+    if (held := len(ids)) == count:
+        return ids
+    free = (
+        offered.filter(_unheld())
+        .select_for_update(skip_locked=True, of=["self"])
+        .values_list("pk", flat=True)
+    )
+    ranked = free.filter(review_rank__isnull=False)
+    if wanted:
+        ranked = ranked.filter(
+            for_the_first_few(wanted & ~Q(review_state=ReviewState.SETTLED), "review_rank")
+        )
+    while len(ids) < count and (pk := _pick(user, free.filter(wanted), ranked, turn.served)):
         Check.objects.filter(pk=pk).update(
             leased_to=user, leased_at=timezone.now(), leased_until=_lease_end()
         )
@@ -102,12 +103,24 @@ def _renew(user: User, waiting: QuerySet[Check], besides: Collection[int]) -> li
     return [pk for pk in held if pk in wanted and pk not in besides]
 
 
-def _pick(user: User, free: QuerySet[Check], served: int) -> int | None:
-    locked = free.select_for_update(skip_locked=True, of=["self"]).values_list("pk", flat=True)
-    return next((pk for candidates in _in_order(user, locked, served) for pk in candidates[:1]), None)
+def _open_to(user: User, chosen: Mapping[str, Any]) -> QuerySet[Check]:
+    user.require(Role.REVIEWER, "review checks")
+    unswayed = ~visibility.answered_by(user) & ~visibility.exposed_to(user, Exposure.Kind.ANSWERS)
+    checks = Check.objects.filter(IN_QUEUE, Q(review_state=ReviewState.OPEN) | unswayed, ~_skipped(user))
+    if "assignee" not in chosen:
+        checks = checks.filter(Q(assignee=None) | Q(assignee=user) | Q(review_state=ReviewState.SECOND))
+    return checks
 
 
-def _in_order(user: User, free: QuerySet[Check, int], served: int) -> Iterator[QuerySet[Check, int]]:
+def _wanted(user: User, chosen: Mapping[str, Any]) -> Q:
+    return filters.condition(user, chosen, browsing=True) if chosen else Q()
+
+
+def _pick(user: User, free: Ids, ranked: Ids, served: int) -> int | None:
+    return next((pk for candidates in _in_order(user, free, ranked, served) for pk in candidates[:1]), None)
+
+
+def _in_order(user: User, free: Ids, ranked: Ids, served: int) -> Iterator[Ids]:
     """Blind checks take their turns in the order of their random draw, never by what the model thinks.
 
     Otherwise the blind sample would lean toward hard cases, and understate the model.
@@ -116,12 +129,12 @@ def _in_order(user: User, free: QuerySet[Check, int], served: int) -> Iterator[Q
     # Asked on its own, this spares nearly every call the planning of a large query.
     if Check.objects.filter(IN_QUEUE, urgent=True).exists():
         yield free.filter(urgent=True).order_by(F("review_rank").asc(nulls_last=True), "pk")
-    blind = Q(review_rank__isnull=False, blind_draw__lt=share)
+    blind = Q(blind_draw__lt=share)
     if int((served + 1) * share) > int(served * share):
-        yield free.filter(blind).exclude(visibility.prediction_visible(user)).order_by("blind_draw")
+        yield ranked.filter(blind).exclude(visibility.prediction_visible(user)).order_by("blind_draw")
     # Negated, or SQLite would take the index of draws and sort nine tenths of the queue.
-    yield free.filter(~Q(blind_draw__lt=share), review_rank__isnull=False).order_by("review_rank", "pk")
-    yield free.filter(blind).order_by("blind_draw")
+    yield ranked.filter(~blind).order_by("review_rank", "pk")
+    yield ranked.filter(blind).order_by("blind_draw")
     yield free.filter(review_rank=None).order_by("pk")
 
 

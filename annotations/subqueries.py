@@ -5,6 +5,7 @@ from typing import Any
 from django.db import connection
 from django.db.models import BooleanField, Exists, F, Func, OuterRef, Q, QuerySet
 from django.db.models.expressions import RawSQL
+from django.db.models.lookups import IsNull
 
 from factcheck.claims.models import Check
 
@@ -26,13 +27,15 @@ def named_in(rows: QuerySet[Any]) -> Q:
     return Q(Func(subquery, F("pk"), output_field=BooleanField(), **options))
 
 
-def for_the_first_few(condition: Q) -> Q:
-    """The same condition, for a query that takes the first checks in an order other than their ids'.
+def for_the_first_few(condition: Q, by: str) -> Q:
+    """The same condition, for a query that takes the first few of the checks that have the number `by`.
 
     If few checks meet it, they should be found and sorted. If many do, the order's index should be walked
     until enough turn up. PostgreSQL tells which from its statistics, and SQLite must be shown.
     """
     if connection.vendor != "sqlite":
         return condition
-    meeting = Check.objects.filter(condition).values("pk")
-    return Q(Exists(meeting.filter(pk=OuterRef("pk")))) if meeting[FEW:].exists() else Q(pk__in=meeting)
+    has_number = IsNull(F(by) + 0, False)  # Written so that the order's index is of no use for it.
+    meeting = Check.objects.filter(condition, has_number).values_list("pk", flat=True)
+    some = list(meeting[: FEW + 1])
+    return Q(Exists(meeting.filter(pk=OuterRef("pk")))) if len(some) > FEW else Q(pk__in=some)

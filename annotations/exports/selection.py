@@ -29,25 +29,27 @@ def selected(options: Options) -> QuerySet[Check]:
 def summary(options: Options) -> dict[str, Any]:
     """The `count` of selected checks, and those `left_out` that match the filters, by reason: "3 private"."""
     shelved, labelled = _shelved(options), _labelled(options)
-    reasons = {"private": shelved & labelled & PRIVATE}
-    if not options.archived:
-        reasons["archived"] = ~shelved & labelled
-    if not options.all:
-        disputed = Q(review_state=ReviewState.DISPUTED)
-        reasons["disputed"] = shelved & ~labelled & disputed
-        others, captioned = shelved & ~labelled & ~disputed, ~Q(final_caption="")
-        reasons["with only a caption label, which this format lacks"] = others & captioned
-        reasons["without a final label"] = others & ~captioned
-    wanted, *counts = (
-        _filtered(options)
-        .aggregate(
-            wanted=Count("pk", filter=shelved & labelled),
-            **{f"count_{number}": Count("pk", filter=rule) for number, rule in enumerate(reasons.values())},
-        )
-        .values()
-    )
-    left_out = [f"{count:,} {reason}" for reason, count in zip(reasons, counts, strict=True) if count]
-    return {"count": wanted - counts[0], "left_out": left_out}
+    disputed = Q(review_state=ReviewState.DISPUTED)
+    # Each is tested on every check, so each starts with what rules out most.
+    rules = {
+        "shelved": shelved,
+        "wanted": labelled & shelved,
+        "private": labelled & shelved & PRIVATE,
+        "archive": Q(archived=True) & labelled,
+        "disputed": disputed & shelved & ~labelled,
+        "captioned": ~Q(final_caption="") & shelved & ~labelled & ~disputed,
+    }
+    counts = _filtered(options).aggregate(**{name: Count("pk", filter=rule) for name, rule in rules.items()})
+    in_dispute, captioned = (0 if options.all else counts[name] for name in ("disputed", "captioned"))
+    reasons = {
+        "private": counts["private"],
+        "archived": 0 if options.archived else counts["archive"],
+        "disputed": in_dispute,
+        "with only a caption label, which this format lacks": captioned,
+        "without a final label": counts["shelved"] - counts["wanted"] - in_dispute - captioned,
+    }
+    left_out = [f"{count:,} {reason}" for reason, count in reasons.items() if count]
+    return {"count": counts["wanted"] - counts["private"], "left_out": left_out}
 
 
 def _shelved(options: Options) -> Q:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from math import ceil
 
-from django.db.models import Count, F, Q, QuerySet
+from django.db.models import F, QuerySet
 
 from annotations.models import Doubt, Split
 from factcheck.claims.models import Check, Job, Queue, ReviewState, Status
@@ -26,7 +26,7 @@ def labelled() -> QuerySet[Check]:
 def outdated(version_id: int | None) -> QuerySet[Check]:
     """Unreviewed checks whose answer is another model's."""
     checks = Check.objects.filter(IN_QUEUE, review_state=ReviewState.OPEN, prediction__isnull=False)
-    return checks.exclude(prediction__made_by=version_id)
+    return checks.exclude(predicted_by=version_id)
 
 
 def unfinished(queue: Queue, *kinds: str) -> QuerySet[Job]:
@@ -52,15 +52,12 @@ class Readiness:
 
 
 def readiness() -> Readiness:
-    counts = labelled().aggregate(
-        labels=Count("pk"),
-        new=Count("pk", filter=Q(placement=None)),
-        train=Count("pk", filter=Q(placement__split=Split.TRAIN)),
-        held=Count("pk", filter=Q(placement__split__in=HELD_OUT)),
-    )
-    to_train = ceil(max(0, FEWEST_TO_TRAIN - counts["train"]) / (1 - HELD_OUT_SHARE))
-    to_compare = max(to_train, labels_for(FEWEST_TO_COMPARE - counts["held"]))
-    return Readiness(counts["labels"], *(max(0, more - counts["new"]) for more in (to_train, to_compare)))
+    train = labelled().filter(placement__split=Split.TRAIN)[:FEWEST_TO_TRAIN].count()
+    held = labelled().filter(placement__split__in=HELD_OUT)[:FEWEST_TO_COMPARE].count()
+    to_train = ceil((FEWEST_TO_TRAIN - train) / (1 - HELD_OUT_SHARE))
+    to_compare = max(to_train, labels_for(FEWEST_TO_COMPARE - held))
+    new = labelled().filter(placement=None)[:to_compare].count()
+    return Readiness(labelled().count(), max(0, to_train - new), to_compare - new)
 
 
 def standing_doubts() -> QuerySet[Doubt]:

@@ -15,7 +15,7 @@ def report(feature: str, interface: str, what: str, seconds: float, remark: str 
 
 
 def timed(desk: Desk, *arguments: object) -> tuple[float, float]:
-    """A command's seconds from start to exit, and its peak memory in MB."""
+    """A command's seconds from start to exit, and its peak memory in MB, or this process's if more."""
     began = time.perf_counter()
     _, status, usage = os.wait4(desk.start(*arguments).pid, 0)
     desk.processes.pop()
@@ -25,9 +25,9 @@ def timed(desk: Desk, *arguments: object) -> tuple[float, float]:
 
 
 def run(desk: Desk, feature: str, *arguments: object) -> None:
-    seconds, memory = timed(desk, *arguments)
+    seconds, _ = timed(desk, *arguments)
     what = " ".join(getattr(argument, "name", str(argument)) for argument in arguments)
-    report(feature, "command", what, seconds, f"{memory:.0f} MB")
+    report(feature, "command", what, seconds)
 
 
 class Caller:

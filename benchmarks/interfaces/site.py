@@ -60,6 +60,7 @@ FEATURES = {
         /api/v1/review/
         POST /api/v1/review/next/
         POST /api/v1/review/next/?tag={common}
+        POST /api/v1/review/next/?final=out_of_context
         POST /api/v1/review/next/?import=1
         POST /api/v1/review/next/?import=2
         POST /review/cards/?import=1 cards
@@ -142,7 +143,7 @@ FEATURES = {
 
 
 def measure(call: Caller, checks: int) -> None:
-    from factcheck.claims.models import Claim, Image
+    from factcheck.claims.models import Check, Claim, Image
 
     chance = random.Random()
     living = Claim.objects.filter(pk__lte=checks).values_list("pk", flat=True)
@@ -159,6 +160,7 @@ def measure(call: Caller, checks: int) -> None:
                 common=made_up.WORDS[3 * number],
                 rare=chance.choice(made_up.WORDS[20_000:]),
             )
+            Check.objects.filter(leased_to=call.user).update(leased_to=None)  # So that each is a new lease.
             fields = _body(body, chance, ids)
             began = time.perf_counter()
             call(method, address, fields)

@@ -17,7 +17,7 @@ from django.db.models import Q, QuerySet
 from django.db.models.expressions import RawSQL
 from django.dispatch import receiver
 
-from factcheck.claims.models import Check, Evidence
+from factcheck.claims.models import Check, Claim, Evidence
 
 MAX_TERMS = 32
 FEW_HITS = 1000
@@ -31,8 +31,7 @@ class Index:
     key: str
     text: str  # SQL for the words of a row `r`.
     source: str
-    short_fields: tuple[str, ...]
-    long_fields: tuple[str, ...]
+    fields: tuple[str, ...]  # Those that `text` holds.
 
 
 INDEXES: dict[type, Index] = {
@@ -43,16 +42,21 @@ INDEXES: dict[type, Index] = {
             || COALESCE(e.title || ' ' || e.ocr || ' ' || e.text, '')""",
         source="""claims_check r JOIN claims_claim claim ON claim.id = r.claim_id
             LEFT JOIN claims_evidence e ON e.id = r.evidence_id""",
-        short_fields=("claim__text", "claim__ocr"),
-        long_fields=("external_id", "evidence__title", "evidence__text", "evidence__ocr"),
+        fields=(
+            "external_id",
+            "claim__text",
+            "claim__ocr",
+            "evidence__title",
+            "evidence__text",
+            "evidence__ocr",
+        ),
     ),
     Evidence: Index(
         table="evidence_search",
         key="evidence_id",
         text="title || ' ' || publisher || ' ' || ocr || ' ' || text",
         source="claims_evidence r",
-        short_fields=("title",),
-        long_fields=("publisher", "text", "ocr"),
+        fields=("title", "publisher", "text", "ocr"),
     ),
 }
 ROWS = "r.id, search_words({text}) FROM {source} WHERE r.id IN"
@@ -100,11 +104,11 @@ def matching(model: type[Check | Evidence], query: str) -> Q:
     letters = list(dict.fromkeys(UNSPACED.findall("".join(unspaced))))[:MAX_TERMS]
     words = [term for term in terms if term not in unspaced] + letters
     words = [word for word in words if re.search(r"[^\W_]", word)]
-    if not words:  # Such as an emoji, which no index holds.
-        return _containing(terms, searched.short_fields)
-    return Q(pk__in=_hits(searched, words)) & _containing(
-        unspaced, searched.short_fields + searched.long_fields
-    )
+    if words:
+        return Q(pk__in=_hits(searched, words)) & _containing(unspaced, searched.fields)
+    if terms and model is Check:  # Such as an emoji, which no index holds. Only claims are quick to read.
+        return Q(claim__in=Claim.objects.filter(_containing(terms, ("text", "ocr"))))
+    return Q(pk__in=[]) if terms else Q()
 
 
 @receiver(connection_created)

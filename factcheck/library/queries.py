@@ -80,10 +80,10 @@ def backlog(user: User) -> list[str]:
     """What the models have yet to do, such as "3 checks to read"."""
     if not user.is_reviewer:
         return []
-    due = Entry.objects.filter(due_at__isnull=False).aggregate(items=Count("evidence"), claims=Count("claim"))
+    due = Entry.objects.filter(due_at__isnull=False).aggregate(entries=Count("*"), claims=Count("claim"))
     counts = {
         ("check", "read"): Check.objects.filter(due_at__isnull=False).count(),
-        ("library item", "index"): due["items"],
+        ("library item", "index"): due["entries"] - due["claims"],
         ("claim", "search for"): due["claims"],
     }
     return [

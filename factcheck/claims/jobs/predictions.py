@@ -165,7 +165,8 @@ def save_prediction(check: Check, result: Result, version_id: int | None) -> Non
     )
     check.predicted_label, check.confidence = result.label or "", result.confidence
     check.review_rank = usual_rank(result.confidence, result.out_of_context)
-    check.save(update_fields=["prediction", "predicted_label", "confidence", "review_rank"])
+    check.predicted_by_id = version_id
+    check.save(update_fields=["prediction", "predicted_by", "predicted_label", "confidence", "review_rank"])
 
 
 def usual_rank(confidence: float | None, out_of_context: float | None) -> float:

@@ -54,6 +54,9 @@ class Check(Leasable):
 
     # The newest prediction, with the parts that lists and the queue need copied here to be indexed.
     prediction = models.ForeignKey("Prediction", models.SET_NULL, null=True, related_name="+")
+    predicted_by = models.ForeignKey(
+        "ModelVersion", models.PROTECT, null=True, related_name="+", db_index=False
+    )
     predicted_label = models.CharField(max_length=24, blank=True)
     confidence = models.FloatField(null=True)
     review_rank = models.FloatField(null=True)  # Lowest is reviewed first. Null until predicted.
@@ -93,9 +96,17 @@ class Check(Leasable):
                 "confidence", "id", condition=Q(confidence__isnull=False), name="checks_by_confidence"
             ),
             models.Index("review_state", "id", name="checks_by_review_state"),
-            models.Index("review_state", "archived", "final_label", name="checks_by_outcome"),
+            # Labels are counted from this one alone.
+            models.Index(
+                "review_state",
+                "archived",
+                "final_label",
+                "final_caption",
+                "prediction",
+                name="checks_by_outcome",
+            ),
             # For counting: its equal keys lie in the table's order, and those of queue_by_rank at random.
-            models.Index("review_state", condition=IN_QUEUE, name="queue_by_state"),
+            models.Index("review_state", "predicted_by", condition=IN_QUEUE, name="queue_by_state"),
             models.Index("status", "id", name="checks_by_status"),
             models.Index("id", condition=Q(archived=True), name="checks_archived"),
             models.Index("id", condition=Q(urgent=True), name="checks_urgent"),

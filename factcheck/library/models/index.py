@@ -29,7 +29,17 @@ class Entry(Leasable):
                 name="entry_is_a_claim_in_a_story_or_evidence",
             )
         ]
-        indexes = [models.Index("priority", "id", condition=Q(due_at__isnull=False), name="entries_to_index")]
+        indexes = [
+            # With its last two columns, the backlog is counted from the index alone.
+            models.Index(
+                "priority",
+                "id",
+                "claim",
+                "due_at",
+                condition=Q(due_at__isnull=False),
+                name="entries_to_index",
+            )
+        ]
 
     def __str__(self) -> str:
         return str(self.content)
