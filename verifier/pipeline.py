@@ -175,8 +175,7 @@ class Verifier:
         features = {"picture_similarity": float(self.picture_vector(first) @ self.picture_vector(second))}
         if head.image_relation(features) is ImageRelation.DIFFERENT:
             return features, "unrelated"
-        same = first.key == second.key or same_photo(first.image, second.image)
-        return features, "same_photo" if same else "same_scene"
+        return features, "same_photo" if same_photo(first, second) else "same_scene"
 
 
 def labelled(result: Result, stance: Stance, head: Head) -> Result:

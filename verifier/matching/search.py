@@ -143,6 +143,6 @@ def _is_same_photo(first: Picture | None, second: Picture | None) -> bool:
     if not (first and second):
         return False
     try:
-        return first.key == second.key or same_photo(first.image, second.image)
+        return same_photo(first, second)
     except ImageError:
         return False

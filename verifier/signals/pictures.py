@@ -1,8 +1,13 @@
 """Are two similar pictures one photo, or two shots of one scene?"""
 
+from functools import cached_property
+
 import cv2
 import numpy as np
 from PIL import Image
+
+from verifier.concurrency import Memo
+from verifier.picture import Picture
 
 SIDE = 384
 ENOUGH_MATCHES = 8
@@ -11,10 +16,36 @@ TILE_AGREES = 0.75
 SAME_FROM = 0.6
 
 
-def same_photo(first: Image.Image, second: Image.Image) -> bool:
+class Sketch:
+    """A small grey copy of a picture. What is worked out from it alone is worked out once."""
+
+    def __init__(self, grey: np.ndarray) -> None:
+        self.grey = grey
+        self.corners, self.looks = cv2.ORB.create(500, fastThreshold=8).detectAndCompute(grey, None)
+        self.is_mostly_blank = bool((np.abs(grey - np.median(grey)) <= 2).mean() > 0.5)
+
+    @cached_property
+    def mirrored(self) -> "Sketch":
+        return Sketch(np.ascontiguousarray(self.grey[:, ::-1]))
+
+
+# A photo that is going round meets the same few others in every search.
+_sketches: Memo[Sketch] = Memo(100)
+_verdicts: Memo[bool] = Memo(20_000)
+
+
+def same_photo(first: Picture, second: Picture) -> bool:
     """Whether one becomes the other by cropping, turning, mirroring, recolouring or adding a caption."""
-    one, other = _grey(first), _grey(second)
-    return any(_likeness(side, other) >= SAME_FROM for side in (one, np.ascontiguousarray(one[:, ::-1])))
+
+    def compare() -> bool:
+        one, other = _sketch(first), _sketch(second)
+        return _likeness(one, other) >= SAME_FROM or _likeness(one.mirrored, other) >= SAME_FROM
+
+    return first.key == second.key or _verdicts.get((first.key, second.key), compare)
+
+
+def _sketch(picture: Picture) -> Sketch:
+    return _sketches.get(picture.key, lambda: Sketch(_grey(picture.image)))
 
 
 def _grey(image: Image.Image) -> np.ndarray:
@@ -23,25 +54,21 @@ def _grey(image: Image.Image) -> np.ndarray:
     return np.asarray(image.resize(size, Image.Resampling.BILINEAR, reducing_gap=2).convert("L"))
 
 
-def _likeness(one: np.ndarray, other: np.ndarray) -> float:
+def _likeness(one: Sketch, other: Sketch) -> float:
     """The share of detailed tiles that agree once `one` is laid over `other`. A moved camera shifts many."""
-    height, width = other.shape
+    height, width = other.grey.shape
     placement = _placement(one, other)
     if placement is None:
-        placement = np.array([[width / one.shape[1], 0, 0], [0, height / one.shape[0], 0]])
-    laid = cv2.warpAffine(one, placement, (width, height), borderMode=cv2.BORDER_REPLICATE)
-    covered = _tiles(cv2.warpAffine(np.ones_like(one), placement, (width, height))).all(axis=1)
-    a, b = (_tiles(_detail(grey))[covered] for grey in (laid, other))
-    if _is_mostly_blank(one) and _is_mostly_blank(other):
+        placement = np.array([[width / one.grey.shape[1], 0, 0], [0, height / one.grey.shape[0], 0]])
+    laid = cv2.warpAffine(one.grey, placement, (width, height), borderMode=cv2.BORDER_REPLICATE)
+    covered = _tiles(cv2.warpAffine(np.ones_like(one.grey), placement, (width, height))).all(axis=1)
+    a, b = (_tiles(_detail(grey))[covered] for grey in (laid, other.grey))
+    if one.is_mostly_blank and other.is_mostly_blank:
         a, b = _without_stripes(a), _without_stripes(b)
     detailed = (a.std(axis=1) > 1) & (b.std(axis=1) > 1)
     a, b = a[detailed], b[detailed]
     agreement = (a * b).sum(axis=1) / np.sqrt((a * a).sum(axis=1) * (b * b).sum(axis=1))
     return float((agreement > TILE_AGREES).mean()) if len(agreement) else 0.0
-
-
-def _is_mostly_blank(grey: np.ndarray) -> bool:
-    return bool((np.abs(grey - np.median(grey)) <= 2).mean() > 0.5)
 
 
 def _without_stripes(tiles: np.ndarray) -> np.ndarray:
@@ -50,16 +77,14 @@ def _without_stripes(tiles: np.ndarray) -> np.ndarray:
     return (rows - rows.mean(axis=2, keepdims=True)).reshape(tiles.shape)
 
 
-def _placement(one: np.ndarray, other: np.ndarray) -> np.ndarray | None:
-    corners = cv2.ORB.create(500, fastThreshold=8)
-    (points, looks), (other_points, other_looks) = (corners.detectAndCompute(g, None) for g in (one, other))
-    if looks is None or other_looks is None:
+def _placement(one: Sketch, other: Sketch) -> np.ndarray | None:
+    if one.looks is None or other.looks is None:
         return None
-    matches = cv2.BFMatcher(cv2.NORM_HAMMING, crossCheck=True).match(looks, other_looks)
+    matches = cv2.BFMatcher(cv2.NORM_HAMMING, crossCheck=True).match(one.looks, other.looks)
     if len(matches) < ENOUGH_MATCHES:
         return None
-    source = np.array([points[match.queryIdx].pt for match in matches])
-    target = np.array([other_points[match.trainIdx].pt for match in matches])
+    source = np.array([one.corners[match.queryIdx].pt for match in matches])
+    target = np.array([other.corners[match.trainIdx].pt for match in matches])
     placement, fitting = cv2.estimateAffinePartial2D(source, target)
     return placement if placement is not None and fitting.sum() >= ENOUGH_MATCHES else None
 
