@@ -27,6 +27,7 @@ class Overview:
     more_to_next_candidate: int
     outdated: int
     jobs: list[Job]  # Those under way, or else the latest if it failed.
+    remade: ModelVersion | None  # The version that was there already, if the latest run only made it again.
 
 
 def overview(user: User) -> Overview:
@@ -43,6 +44,7 @@ def overview(user: User) -> Overview:
         more_to_next_candidate=_more_to_next_candidate(policy, readiness),
         outdated=outdated.count() if Promotion.objects.exists() else 0,
         jobs=under_way or [job for job in latest if job.status == Status.FAILED and not job.cancelled],
+        remade=next(map(_remade_by, latest), None),
     )
 
 
@@ -97,6 +99,13 @@ def set_policy(user: User, *, auto_train: bool | None = None, auto_promote: bool
     policy.auto_train = policy.auto_train if auto_train is None else auto_train
     policy.save()
     train_if_due()
+
+
+def _remade_by(job: Job) -> ModelVersion | None:
+    if job.kind != queries.TRAIN or job.status != Status.DONE:
+        return None
+    earlier = ModelVersion.objects.filter(created_at__lt=job.created_at).only("pk")
+    return earlier.filter(pk=job.arguments.get("version_id")).first()
 
 
 def _more_to_next_candidate(policy: TrainingPolicy, readiness: queries.Readiness) -> int:

@@ -115,6 +115,25 @@ def test_with_few_labels_it_says_how_many_more_are_needed(editor, reviewer, work
     assert "about 60 more labels" in site(editor).get("/models/").text
 
 
+def test_a_run_that_gives_an_earlier_model_again_says_so(editor, candidate, workers):
+    assert "no new version" not in site(editor).get("/models/").text
+
+    assert train(editor, workers)["id"] == candidate["id"]
+
+    assert "no new version" in site(editor).get("/models/").text
+
+
+def test_a_question_with_too_few_checks_shows_no_interval(editor, candidate):
+    version = ModelVersion.objects.get()
+    (labels,) = version.comparison["contests"]
+    version.comparison["contests"].append(labels | {"question": "caption", "rows": 2})
+    version.save()
+
+    page = site(editor).get("/models/").text
+
+    assert page.count(">between ") == page.count("too few to count") == 1
+
+
 def test_blind_reviews_alone_judge_once_there_are_enough(editor, reviewer, workers, settings, monkeypatch):
     settings.BLIND_SHARE = 0.1
     monkeypatch.setattr("annotations.training.proving.ENOUGH_ALONE", 5)
