@@ -177,6 +177,27 @@ def test_the_rationale_starts_from_the_passages_and_a_refusal_keeps_what_was_typ
     assert "The bridge stands." in page
 
 
+def test_the_wording_drops_the_line_breaks_of_a_screenshot(editor):
+    check = make_check("", "", claim_image=photo())
+    Claim.objects.update(ocr="The bridge has\ncollapsed")
+
+    page = site(editor).get(f"/claims/{check.claim_id}/verdict/")
+
+    assert page.context["fields"]["wording"] == "The bridge has collapsed"
+
+
+@pytest.mark.parametrize("rating", ["", "False"])
+def test_a_claim_says_when_its_fact_check_has_no_rating(settle, editor, rating):
+    fact_check(POST, rating)
+    check = make_check(POST, "")
+    settle()
+
+    page = site(editor).get(f"/claims/{check.claim_id}/").text
+
+    assert "found by the desk" in page
+    assert ("came without its rating" in page) == (not rating)
+
+
 def test_the_downloaded_claimreview_is_complete_and_can_be_imported(editor, settle, settings):
     settings.PUBLISHER = "Averly Checks"
     check = make_check(POST)

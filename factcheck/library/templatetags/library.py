@@ -14,6 +14,12 @@ def rating_tone(rating: str) -> str:
 
 
 @register.filter
+def lacks_its_rating(evidence: Evidence) -> bool:
+    claim, rating, _ = split_fact_check(evidence.text)
+    return bool(claim) and not (rating or evidence.rating)
+
+
+@register.filter
 def heading(evidence: Evidence) -> str:
     """Never a fact-check's claim by itself, which would read as the evidence's own word."""
     opening = evidence.text[:1000]

@@ -109,7 +109,7 @@ def verdict(request: UserRequest, claim_id: int) -> HttpResponse:
     elif given := dossier.line.verdict:
         context["fields"] = vars(given) | {"verdict": given.value}
     else:
-        wording = dossier.claim.text or dossier.claim.ocr
+        wording = dossier.claim.text or " ".join(dossier.claim.ocr.split())
         context["fields"] = {"wording": wording, "rationale": publishing.draft_rationale(dossier)}
     return render(request, "library/verdict.html", context)
 
