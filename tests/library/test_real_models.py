@@ -121,7 +121,15 @@ def test_a_cropped_photo_with_a_new_caption_shows_its_original(visit, drain, edi
         assert accessibility_faults(page) == []
 
 
-def test_hashtags_alone_conflict_with_nothing(verifier):
-    assert (
-        compare_wording("#Sandy #NYC http://t.co/a", "A shark swims in #Boston", verifier.models) == "other"
-    )
+@pytest.mark.parametrize(
+    ("first", "second", "wording"),
+    [
+        ("#Sandy #NYC http://t.co/a", "A shark swims in #Boston", "other"),
+        ("Hurricane SANDY-CAT. Meow", "Hurricane Sandy in NYC", "other"),
+        ("Look at this!", "A flooded street in Houston after Hurricane Harvey", "other"),
+        ("The subway is open in spite of #Sandy", "The subway is closed because of #Sandy", "conflict"),
+        ("Incêndio na Amazônia hoje", "A wildfire burns near Redding, California, in 2018", "conflict"),
+    ],
+)
+def test_captions_conflict_only_when_they_tell_different_stories(verifier, first, second, wording):
+    assert compare_wording(first, second, verifier.models) == wording
