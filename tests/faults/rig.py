@@ -109,6 +109,8 @@ class Rig:
                 self.review()
                 pause = min(3, 0.1 + 2 * (time.monotonic() - start))  # Leaves a slow machine to the workers.
 
+        # At 100 labels, training would ask for a second run of each check, for features that the fake lacks.
+        assert self.client.patch(f"{self.desk.url}/api/v1/training/", json={"auto_train": False}).ok
         self.resting.clear()
         self.user = threading.Thread(target=loop, daemon=True)
         self.user.start()
@@ -142,7 +144,13 @@ class Rig:
         )
         results = {pk: (status, predictions) for pk, status, predictions, _ in found}
         assert self.accepted and self.accepted <= set(results)
-        assert results == {pk: ("failed", 0) if pk in failed else ("done", 1) for pk in results}
+        wrong = {
+            pk: got for pk, got in results.items() if got != (("failed", 0) if pk in failed else ("done", 1))
+        }
+        assert not wrong, (
+            wrong,
+            rows(self.desk, "SELECT id, attempts, error FROM claims_check WHERE error != ''"),
+        )
         stored = dict(rows(self.desk, "SELECT id, for_check_id FROM annotations_annotation"))
         assert self.labels.items() <= stored.items()
         assert set(self.labels.values()) <= {pk for pk, *_, label in found if label == "Refute"}
