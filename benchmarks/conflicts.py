@@ -5,13 +5,13 @@ them: the other caption is from another event, or it has its event's names chang
 two. The rule was chosen on the `fit` half, and the other half is scored.
 """
 
-import csv
 import random
 import re
 import sys
 from collections import defaultdict
 from pathlib import Path
 
+from benchmarks.public_sets import rows
 from factcheck.verifier_setup import configured_verifier
 from verifier.matching.sameness import Wording, compare_wording
 
@@ -32,18 +32,18 @@ def renamed(caption: str) -> str:
 
 
 def pairs(data: Path, fit: bool) -> dict[str, list[tuple[str, str]]]:
-    with (data / "images/mediaeval/posts.csv").open(encoding="utf-8", newline="") as file:
-        posts = [post for post in csv.DictReader(file) if (int(post["claim_image"][4], 16) < 8) is fit]
+    every = rows(data / "images/mediaeval/posts.csv", labels=False)
+    posts = [post for post in every if (int(Path(post.claim_image.name).name[0], 16) < 8) is fit]
     by_photo, made, chance = defaultdict(list), defaultdict(list), random.Random(0)
     for post in posts:
-        by_photo[post["claim_image"]].append(post)
+        by_photo[post.claim_image.name].append(post)
     for same in by_photo.values():
         for first, second in zip(same[::2], same[1::2], strict=False):
-            stranger = chance.choice([post for post in posts if post["group"] != first["group"]])
-            made["The same event"].append((first["claim"], second["claim"]))
-            made["Another event"].append((first["claim"], stranger["claim"]))
-            if all(renamed(post["claim"]) != post["claim"] for post in (first, second)):
-                made["Its names changed"].append((first["claim"], renamed(second["claim"])))
+            stranger = chance.choice([post for post in posts if post.group != first.group])
+            made["The same event"].append((first.claim, second.claim))
+            made["Another event"].append((first.claim, stranger.claim))
+            if all(renamed(post.claim) != post.claim for post in (first, second)):
+                made["Its names changed"].append((first.claim, renamed(second.claim)))
     return made
 
 
