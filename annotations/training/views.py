@@ -15,6 +15,7 @@ from factcheck.accounts.http import UserRequest
 from factcheck.claims import model_store
 from factcheck.claims.models import Promotion, Status
 from factcheck.responses import refusals_as_messages
+from verifier.learning import FEWEST_TO_COMPARE
 
 PAGE_SIZE = 30
 
@@ -29,6 +30,7 @@ def models(request: UserRequest) -> HttpResponse:
         "page": Paginator(listed, PAGE_SIZE).get_page(request.GET.get("page")),
         "candidate": newest if newest and not newest.was_promoted else None,
         "doubts": second_look.doubts(request.user).count(),
+        "fewest_to_compare": FEWEST_TO_COMPARE,
     }
     return render(request, "training/models.html", context)
 
@@ -48,6 +50,7 @@ def model(request: UserRequest, version_id: int) -> HttpResponse:
     context = {
         "version": version,
         "contests": reports.contests(request.user, version),
+        "fewest_to_compare": FEWEST_TO_COMPARE,
         "plot": reports.plot(version.curve),
         "promotions": version.promotions.select_related("by").order_by("-pk"),
     }
